@@ -1,0 +1,79 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { finding } from '../core/codes.js';
+import { type Finding, FindingError, type Report, withoutRepeats } from '../core/findings.js';
+import { realPath } from '../core/paths.js';
+import { messageOf } from '../core/text.js';
+import { Terminal } from './terminal.js';
+
+export interface CommandSpec {
+  /** The name and arguments, such as `build [surfaces...]`. */
+  usage: string;
+  summary: string;
+  examples: string[];
+  /** Adds `--dry-run` and `--force`. */
+  writes?: boolean;
+}
+
+export interface Context {
+  cwd: string;
+  json: boolean;
+  strict: boolean;
+  dryRun: boolean;
+  force: boolean;
+  terminal: Terminal;
+}
+
+export function addCommand(parent: Command, { usage, summary, examples, writes }: CommandSpec): Command {
+  const command = parent
+    .command(usage)
+    .description(summary)
+    .addHelpText('after', `\nExamples:\n${examples.map((example) => `  ${example}`).join('\n')}`);
+  if (writes) {
+    command.option('--dry-run', 'show what would change, and write nothing');
+    command.option('--force', 'replace files that ACE did not write, after a backup');
+  }
+  return command;
+}
+
+export function contextOf(command: Command): Context {
+  const options = command.optsWithGlobals<{ C?: string; json?: true; strict?: true; dryRun?: true; force?: true }>();
+  const cwd = realPath(resolve(options.C ?? '.'));
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
+    command.error(`error: -C ${options.C} is not a directory`);
+  const { json = false, strict = false, dryRun = false, force = false } = options;
+  return { cwd, json, strict, dryRun, force, terminal: new Terminal(cwd) };
+}
+
+/** Does a command's work, prints its report as JSON or for a person, and sets the exit code. */
+export async function respond<Result extends Report>(
+  command: Command,
+  work: (context: Context) => Result | Promise<Result>,
+  show: (result: Result, context: Context) => void | Promise<void>,
+): Promise<void> {
+  const context = contextOf(command);
+  let result: Result | undefined;
+  let findings: Finding[];
+  try {
+    result = await work(context);
+    findings = withoutRepeats(result.findings);
+  } catch (error) {
+    if (process.env.ACE_DEBUG) console.error(error);
+    findings = [findingFor(error)];
+  }
+  context.terminal.progress();
+  const ok = !findings.some(({ severity }) => severity === 'error' || (context.strict && severity === 'warning'));
+  process.exitCode = ok ? 0 : 1;
+  if (context.json) {
+    process.stdout.write(`${JSON.stringify({ ok, ...result, findings })}\n`);
+    return;
+  }
+  context.terminal.findings(findings);
+  if (result) await show(result, context);
+}
+
+function findingFor(error: unknown): Finding {
+  if (error instanceof FindingError) return error.finding;
+  return finding(error instanceof Error && 'syscall' in error ? 'file-system' : 'internal', messageOf(error));
+}

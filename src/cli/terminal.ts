@@ -1,0 +1,105 @@
+import type { Finding, Severity } from '../core/findings.js';
+import { displayPath } from '../core/paths.js';
+import { digits } from '../core/text.js';
+
+const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
+const SEVERITY_STYLES: Record<Severity, Style> = { info: 'cyan', warning: 'yellow', error: 'red' };
+const PROGRESS_AFTER_MS = 400;
+
+export type Style = keyof typeof STYLES;
+/** Colour is asked for beside the text, never inside it, so that a user's text cannot carry control codes. */
+export type Span = string | readonly [Style, string];
+
+/** Shows control and direction characters as escapes, so a terminal does not obey them. */
+function printable(text: string): string {
+  return text.replace(
+    // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it looks for
+    /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+function textOf(span: Span): string {
+  return printable(typeof span === 'string' ? span : span[1]);
+}
+
+function writeLine(stream: NodeJS.WriteStream, spans: readonly Span[]): void {
+  const hasColour = stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+  const paint = (span: Span): string =>
+    hasColour && typeof span !== 'string' ? `\x1b[${STYLES[span[0]]}m${textOf(span)}\x1b[0m` : textOf(span);
+  stream.write(`${spans.map(paint).join('')}\n`);
+}
+
+/** Everything ACE says to a person. Results go to stdout; findings and progress go to stderr. */
+export class Terminal {
+  readonly #cwd: string;
+  #nextProgress = Date.now() + PROGRESS_AFTER_MS;
+  #showsProgress = false;
+
+  constructor(cwd: string) {
+    this.#cwd = cwd;
+  }
+
+  get columns(): number {
+    return process.stdout.columns || 100;
+  }
+
+  path(file: string): string {
+    return displayPath(file, this.#cwd);
+  }
+
+  line(...spans: Span[]): void {
+    writeLine(process.stdout, spans);
+  }
+
+  /** Aligned columns. `rightAligned` lists column indexes. */
+  table(rows: readonly (readonly Span[])[], { indent = '', rightAligned = [] as number[] } = {}): void {
+    const widths: number[] = [];
+    for (const row of rows)
+      for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, textOf(cell).length);
+    for (const row of rows) {
+      const last = row.findLastIndex((cell) => textOf(cell) !== '');
+      const cells = row.slice(0, last + 1).flatMap((cell, column): Span[] => {
+        const padding = ' '.repeat((widths[column] ?? 0) - textOf(cell).length);
+        const gap = column < last ? '  ' : '';
+        return rightAligned.includes(column) ? [padding, cell, gap] : [cell, gap && padding + gap];
+      });
+      this.line(indent, ...cells);
+    }
+  }
+
+  /** Prints a unified diff. */
+  diff(patch: string): void {
+    for (const row of patch.trimEnd().split('\n')) {
+      const style = /^(---|\+\+\+|@@)/.test(row) ? 'dim' : row.startsWith('+') ? 'green' : row.startsWith('-') && 'red';
+      this.line(style ? [style, row] : row);
+    }
+  }
+
+  /** Errors come last, nearest the prompt. A hint that the next finding shares is printed once. */
+  findings(findings: readonly Finding[]): void {
+    const sorted = Object.keys(SEVERITY_STYLES).flatMap((level) =>
+      findings.filter(({ severity }) => severity === level),
+    );
+    for (const [index, { code, severity, message, file, line, hint }] of sorted.entries()) {
+      const place = file ? `${this.path(file)}${line ? `:${line}` : ''}: ` : '';
+      writeLine(process.stderr, [
+        [SEVERITY_STYLES[severity], `${severity} `],
+        ['bold', place],
+        message,
+        ['dim', ` [${code}]`],
+      ]);
+      if (hint && hint !== sorted[index + 1]?.hint) writeLine(process.stderr, [['dim', '  fix: '], hint]);
+    }
+    if (sorted.length > 0) writeLine(process.stderr, []);
+  }
+
+  /** A passing line for long work, only on a terminal. Without arguments it clears that line. */
+  readonly progress = (step?: string, done = 0, total = 0): void => {
+    if (step === undefined ? !this.#showsProgress : Date.now() < this.#nextProgress || !process.stderr.isTTY) return;
+    const counter = total > 0 ? ` ${digits(done)}/${digits(total)}` : '';
+    process.stderr.write(`\r\x1b[K${step === undefined ? '' : printable(step) + counter}`);
+    this.#showsProgress = step !== undefined;
+    this.#nextProgress = Date.now() + 80;
+  };
+}

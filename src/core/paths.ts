@@ -1,0 +1,94 @@
+import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export function toPosix(file: string, paths: typeof path = path): string {
+  return paths.sep === '/' ? file : file.replaceAll(paths.sep, '/');
+}
+
+/** True when `file` is `root` or lies under it. Compares text, so resolve links first. */
+export function isInside(root: string, file: string, paths: typeof path = path): boolean {
+  const relative = paths.relative(root, file);
+  return relative !== '..' && !relative.startsWith(`..${paths.sep}`) && !paths.isAbsolute(relative);
+}
+
+/** True for a `/`-separated relative path that stays under its root, and out of `.git`, on every system. */
+export function isSafeRelative(file: string): boolean {
+  return !/^[a-z]:|[\\\0]|(^|\/)(\.{0,2}|\.git)(\/|$)/i.test(file);
+}
+
+/** The folder and each one above it, nearest first. */
+export function ancestors(folder: string): string[] {
+  const parent = path.dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
+}
+
+export function findGitRoot(folder: string): string | undefined {
+  return ancestors(folder).find((candidate) => existsSync(path.join(candidate, '.git')));
+}
+
+/** What is at the path itself, without following a link. */
+export function lstat(file: string): Stats | undefined {
+  try {
+    return lstatSync(file, { throwIfNoEntry: false });
+  } catch (error) {
+    if (errorCode(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+export function readIfPresent(file: string): Buffer | undefined {
+  try {
+    return readFileSync(file);
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+/** Where a path leads with every link resolved, even if its end does not exist yet. */
+export function realPath(file: string): string {
+  try {
+    return realpathSync.native(file);
+  } catch (error) {
+    if (errorCode(error) === 'ELOOP' || path.dirname(file) === file) return file;
+    const parent = realPath(path.dirname(file));
+    const here = path.join(parent, path.basename(file));
+    return lstat(here)?.isSymbolicLink() ? realPath(path.resolve(parent, readlinkSync(here))) : here;
+  }
+}
+
+/** Files that editors and systems leave behind. They reach no output. */
+export function isClutter(name: string): boolean {
+  return /^(\.DS_Store|Thumbs\.db|desktop\.ini|__MACOSX|__pycache__|node_modules|\.(git|obsidian|idea|trash))$|^\.[_#]|~$|\.(pyc|sw[op])$|^#.*#$/i.test(
+    name,
+  );
+}
+
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error ? String(error.code) : undefined;
+}
+
+export function expandHome(file: string): string {
+  return /^~($|[\\/])/.test(file) ? path.join(homedir(), file.slice(1)) : file;
+}
+
+/** A path as a person would type it from `cwd`. */
+export function displayPath(file: string, cwd: string): string {
+  if (!path.isAbsolute(file)) return file;
+  const relative = toPosix(path.relative(cwd, file)) || '.';
+  if (isInside(cwd, file)) return relative;
+  const full = isInside(homedir(), file) ? toPosix(path.join('~', path.relative(homedir(), file))) : file;
+  return relative.length < full.length && !relative.startsWith('../../../') ? relative : full;
+}
+
+/** The installed package, which holds the built-in surfaces and templates. */
+export function packageRoot(): string {
+  const here = path.dirname(fileURLToPath(import.meta.url));
+  return ancestors(here).find((folder) => existsSync(path.join(folder, 'package.json'))) ?? here;
+}
+
+export function packageVersion(): string {
+  return JSON.parse(readFileSync(path.join(packageRoot(), 'package.json'), 'utf8')).version;
+}

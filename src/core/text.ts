@@ -1,0 +1,86 @@
+import { isUtf8 } from 'node:buffer';
+import { readFileSync, statSync } from 'node:fs';
+import { finding } from './codes.js';
+import type { Finding } from './findings.js';
+
+export const MAX_TEXT_BYTES = 5_000_000;
+
+/** Text with LF line ends and no BOM, or undefined and a finding when the bytes are not Unicode text. */
+export function decodeText(bytes: Buffer, file: string, findings: Finding[]): string | undefined {
+  const text = decode(bytes);
+  if (text === undefined) {
+    const line =
+      bytes
+        .toString('latin1')
+        .split('\n')
+        .findIndex((row) => !isUtf8(Buffer.from(row, 'latin1'))) + 1;
+    const message = 'This is not UTF-8; it looks like Windows-1252 or another legacy encoding.';
+    findings.push(finding('encoding', message, { file, line: line || 1 }));
+    return undefined;
+  }
+  if (text.includes('\0')) {
+    const message = 'This holds NUL bytes; it is binary, UTF-32, or UTF-16 without a byte order mark.';
+    findings.push(finding('encoding', message, { file, line: lineAt(text, text.indexOf('\0')) }));
+    return undefined;
+  }
+  return text.replace(/^\uFEFF+/, '').replace(/\r+\n|\r/g, '\n');
+}
+
+function decode(bytes: Buffer): string | undefined {
+  const mark = bytes.length > 1 ? bytes.readUInt16BE(0) : 0;
+  if (mark === 0xfffe) return bytes.toString('utf16le');
+  if (mark === 0xfeff && bytes.length % 2 === 0) return Buffer.from(bytes).swap16().toString('utf16le');
+  return isUtf8(bytes) ? bytes.toString() : undefined;
+}
+
+/** Reads a file that a person saved. */
+export function readText(file: string, findings: Finding[]): string | undefined {
+  try {
+    const stats = statSync(file);
+    if (!stats.isFile()) throw new Error('it is not a regular file');
+    if (stats.size <= MAX_TEXT_BYTES) return decodeText(readFileSync(file), file, findings);
+    const message = `This is ${count(stats.size, 'byte')}; ACE reads text up to ${count(MAX_TEXT_BYTES, 'byte')}.`;
+    findings.push(finding('file-too-large', message, { file }));
+  } catch (error) {
+    findings.push(finding('file-system', `Cannot read this: ${messageOf(error)}`, { file }));
+  }
+  return undefined;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split('\n').length;
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
+
+/** Groups digits without Intl, which is slow to load. */
+export function digits(value: number): string {
+  return String(value).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+export function count(value: number, noun: string, plural = `${noun}s`): string {
+  return `${digits(value)} ${value === 1 ? noun : plural}`;
+}
+
+/** The first few items, and how many more there are. */
+export function someOf(items: readonly string[], shown = 5): string {
+  const more = items.length > shown ? ` and ${digits(items.length - shown)} more` : '';
+  return items.slice(0, shown).join(', ') + more;
+}
+
+/** A quick estimate for size limits. The audit counts with a real tokenizer. */
+export function roughTokens(text: string): number {
+  return Math.ceil(Buffer.byteLength(text) / 4);
+}
+
+/** Splits a comma list. Commas inside `{a,b}` or `[a,b]` do not split. */
+export function splitList(text: string): string[] {
+  const items = text.match(/(?:\\.|\{(?:[^{}]|\{[^{}]*\})*\}|\[[^\]]*\]|[^,\n])+/g) ?? [];
+  return items.map((item) => item.trim().replace(/^(["'])(.*)\1$/, '$2')).filter(Boolean);
+}

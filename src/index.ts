@@ -1,0 +1,1 @@
+export type { Finding, Severity } from './core/findings.js';

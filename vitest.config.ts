@@ -1,0 +1,29 @@
+import { defineConfig } from 'vitest/config';
+
+const setupFiles = ['test/support/isolate.ts'];
+
+export default defineConfig({
+  test: {
+    globalSetup: ['test/support/bundle.ts'],
+    projects: [
+      {
+        test: {
+          name: 'product',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/clients/**'],
+          setupFiles,
+          testTimeout: 120_000,
+        },
+      },
+      {
+        test: {
+          name: 'clients',
+          include: ['test/clients/**/*.test.ts'],
+          globalSetup: ['test/clients/install.ts'],
+          setupFiles,
+          testTimeout: 300_000,
+        },
+      },
+    ],
+  },
+});
