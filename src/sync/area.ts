@@ -1,0 +1,171 @@
+import { readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { dirname, join, posix, relative, resolve } from 'node:path';
+import type { Finding } from '../core/findings.js';
+import { isInside, isSafeRelative, lstat, realPath, toPosix } from '../core/paths.js';
+import { finding } from './codes.js';
+import type { Entry } from './entries.js';
+import type { Ledger, Written } from './ledger.js';
+import type { Change } from './plan.js';
+
+/** A folder that ACE shares with people, and what ACE wants in it. */
+export interface Area {
+  /** Its name in this machine's records. Keep it the same when the folder moves. */
+  id: string;
+  root: string;
+  wanted: Entry[];
+  /** Records that came with the repository, by `keyOf`. This machine's own are added to them. */
+  committed?: Map<string, Written>;
+  /** Whether this run speaks for an owner, so that its entries go when they are not wanted. */
+  covers(owner: string): boolean;
+  /** Put back what the covered owners displaced. */
+  restore?: boolean;
+  /** A last chance to recognise ACE's own work: a file's bytes, a link's target or a block's text. */
+  isGenerated?(key: string, current: Buffer): boolean;
+  /** Whether a linked folder on the way to an entry may be followed. By default, if it stays under the root. */
+  mayFollow?(path: string, leadsTo: string): boolean;
+}
+
+/** The way to a folder: where it really is, or what blocks it. */
+export interface Route {
+  real: string;
+  /** Nothing is there, or will be once the plan's removals are done. */
+  absent?: boolean;
+  blocker?: { path: string; file: string; kind: 'file' | 'link' | 'escape' };
+}
+
+export type ConflictCode = 'conflict-foreign' | 'conflict-edited' | 'conflict-link';
+
+/** One area while it is planned: the disk as it will be after the changes so far. */
+export class AreaPlanner {
+  readonly changes: Change[] = [];
+  /** Real paths that the changes so far vacate. */
+  readonly vacated = new Set<string>();
+  readonly root: string;
+  readonly #routes = new Map<string, Route>();
+  readonly #ownFolders = new Set<string>();
+
+  constructor(
+    readonly area: Area,
+    readonly ledger: Ledger,
+    readonly findings: Finding[],
+    readonly force: boolean,
+    readonly backupFolder: () => string,
+  ) {
+    this.root = realPath(area.root);
+    for (const entry of area.wanted) if (entry.kind === 'file' && entry.folder) this.#ownFolders.add(entry.folder);
+  }
+
+  /** Where a path really is. The last step is never followed. */
+  locate(path: string): Route {
+    const cut = path.lastIndexOf('/');
+    const parent = this.#route(path.slice(0, Math.max(cut, 0)));
+    const real = join(parent.real, path.slice(cut + 1));
+    return { real, blocker: parent.blocker, absent: parent.absent || this.vacated.has(real) };
+  }
+
+  #route(folder: string): Route {
+    if (folder === '') return { real: this.root };
+    let route = this.#routes.get(folder);
+    if (!route) {
+      route = this.#enter(folder, this.locate(folder));
+      this.#routes.set(folder, route);
+    }
+    return route;
+  }
+
+  #enter(path: string, route: Route): Route {
+    if (route.blocker || route.absent) return route;
+    const stats = lstat(route.real);
+    if (!stats || stats.isDirectory()) return { real: route.real, absent: !stats };
+    const blocked = (kind: 'file' | 'link' | 'escape'): Route => ({
+      ...route,
+      blocker: { path, file: route.real, kind },
+    });
+    if (!stats.isSymbolicLink()) return blocked('file');
+    if (this.#ownFolders.has(path)) return blocked('link');
+    const real = realPath(route.real);
+    const staysInside = isInside(this.root, real) && isSafeRelative(toPosix(relative(this.root, real)) || 'root');
+    if (!(this.area.mayFollow?.(path, real) ?? staysInside)) return blocked('escape');
+    return lstat(real)?.isDirectory() === false ? blocked('file') : { real };
+  }
+
+  vacate(path: string, real: string): void {
+    this.vacated.add(real);
+    if (this.#routes.has(path)) this.#routes.clear();
+  }
+
+  recordsOf(key: string): Written[] {
+    return [this.ledger.area(this.area.id).written.get(key), this.area.committed?.get(key)].filter(
+      (record) => record !== undefined,
+    );
+  }
+
+  /** Whose work something is. `hashes` are its fingerprints; `current` is what `isGenerated` gets. */
+  judge(key: string, hashes: string[], current?: Buffer): 'ours' | 'takeover' | 'edited' | 'foreign' {
+    const records = this.recordsOf(key);
+    const match = records.find((record) => hashes.some((hash) => record.hashes.includes(hash)));
+    if (match) return match.takeover ? 'takeover' : 'ours';
+    if (current && this.area.isGenerated?.(key, current)) return 'ours';
+    return records.some(({ takeover }) => !takeover) ? 'edited' : 'foreign';
+  }
+
+  /** True if `--force` overrules the conflict; otherwise reports it. */
+  overrules(code: ConflictCode, file: string, message: string): boolean {
+    if (!this.force) this.findings.push(finding(code, message, { file }));
+    return this.force;
+  }
+
+  /** Saves what is at `file`, and returns the copy's path in the state folder. A folder is moved there. */
+  backUp(path: string, file: string, stats: Stats, quietly = false): string {
+    const backup = posix.join(this.backupFolder(), this.area.id.replace(/\W+/g, '-').replace(/^-/, ''), path);
+    const to = join(this.ledger.stateDir, backup);
+    if (stats.isDirectory()) this.changes.push({ action: 'move', path: file, to, internal: true });
+    else this.changes.push({ ...copyOf(file, stats, to), internal: true });
+    if (!quietly)
+      this.findings.push(
+        finding('backup-saved', `Backup: ${toPosix(relative(dirname(this.ledger.stateDir), to))}`, { file }),
+      );
+    return backup;
+  }
+
+  /** The backup of what ACE displaced at a path, if it is still there. */
+  originalOf(path: string): { file: string; stats: Stats } | undefined {
+    const backup = this.ledger.area(this.area.id).originals.get(path)?.backup;
+    const file = backup && isSafeRelative(backup) ? resolve(this.ledger.stateDir, backup) : undefined;
+    const stats = file ? lstat(file) : undefined;
+    return file && stats ? { file, stats } : undefined;
+  }
+
+  /** Reports why an entry's folder cannot be reached, or under `--force` clears the way and returns true. */
+  clearRoute({ path, file, kind }: NonNullable<Route['blocker']>, owner: string): boolean {
+    if (kind === 'escape') {
+      this.findings.push(
+        finding('path-escapes', `This link leads to ${realPath(file)}, where ACE must not write.`, { file }),
+      );
+      return false;
+    }
+    const message = `ACE needs a real folder here, but this is a ${kind}.`;
+    const stats = lstat(file);
+    if (!stats || !this.overrules(kind === 'link' ? 'conflict-link' : 'conflict-foreign', file, message)) return false;
+    this.displace(path, file, stats, owner);
+    this.changes.push({ action: 'remove', path: file, owner });
+    this.vacate(path, file);
+    return true;
+  }
+
+  /** Backs up someone else's file, and remembers the first such backup for `uninstall`. */
+  displace(path: string, file: string, stats: Stats, owner: string, quietly = false): void {
+    const backup = this.backUp(path, file, stats, quietly);
+    if (!this.originalOf(path)) this.ledger.recordOriginal(this.area.id, path, { owner, backup });
+  }
+}
+
+export function copyOf(file: string, stats: Stats, to: string): Change {
+  if (stats.isSymbolicLink()) return { action: 'link', path: to, target: readlinkSync(file) };
+  return {
+    action: 'create',
+    path: to,
+    content: stats.isFile() ? readFileSync(file) : Buffer.alloc(0),
+    mode: stats.mode & 0o777,
+  };
+}

@@ -1,0 +1,27 @@
+import { type Catalog, findingMaker } from '../core/findings.js';
+
+export const codes = {
+  'conflict-foreign': [
+    'error',
+    'Run `ace import` to turn it into parts, move it away, or add `--force` to replace it after a backup.',
+  ],
+  'conflict-edited': [
+    'error',
+    'Run `ace adopt` to take the edit back into its part, or add `--force` to replace it after a backup.',
+  ],
+  'conflict-link': ['error', 'Remove the link, or add `--force` to replace the link; its target is not touched.'],
+  'output-clash': ['error', 'Rename or exclude one of the two.'],
+  'path-escapes': [
+    'error',
+    'Use a relative path that stays inside its folder, or replace the link with a real folder.',
+  ],
+  'json-invalid': ['error', 'Mend the JSON. ACE changes only its own entries, so it must be able to read the rest.'],
+  'block-unclosed': ['warning', 'Delete the stray start marker, and any generated text under it.'],
+  'edited-leftover': ['warning', 'The file is yours now: keep it or delete it.'],
+  'backup-saved': ['info', 'No later run overwrites a backup; delete it when you no longer need it.'],
+  'format-version': ['error', 'A newer ACE wrote this file. Upgrade ACE.'],
+  'state-unreadable': ['warning', 'Nothing to do: the next write replaces it.'],
+  busy: ['error', 'Wait for the other `ace` process to finish, then run the command again.'],
+} as const satisfies Catalog;
+
+export const finding = findingMaker(codes);

@@ -1,0 +1,108 @@
+import { hashOf } from '../core/hash.js';
+import { trimBlankLines } from '../core/markdown.js';
+import { isMapping } from '../core/yaml.js';
+
+interface Placed {
+  /** Relative to the area's root, with `/`. */
+  path: string;
+  /** Whose it is, such as a surface. A run takes back only the entries of the owners that it covers. */
+  owner: string;
+}
+
+export interface FileEntry extends Placed {
+  kind: 'file';
+  content: Buffer;
+  executable?: boolean;
+  /** A folder above it that is ACE's as a whole, such as a skill's. A link there is never followed. */
+  folder?: string;
+}
+
+export interface LinkEntry extends Placed {
+  kind: 'link';
+  target: string;
+}
+
+/** A marked section of a text file that people also write in. */
+export interface BlockEntry extends Placed {
+  kind: 'block';
+  name: string;
+  text: string;
+}
+
+/** `value` under `parent`, then `name`, in a JSON file that people also write in. */
+export interface JsonEntry extends Placed {
+  kind: 'json';
+  parent: string;
+  name: string;
+  value: unknown;
+}
+
+export type Entry = FileEntry | LinkEntry | BlockEntry | JsonEntry;
+
+/** Where an entry is, without what it holds. */
+export type Slot =
+  | { kind: 'file' | 'link'; path: string }
+  | Pick<BlockEntry, 'kind' | 'path' | 'name'>
+  | Pick<JsonEntry, 'kind' | 'path' | 'parent' | 'name'>;
+
+/** A slot's name in locks and state. No path holds `//`. */
+export function keyOf(slot: Slot): string {
+  if (slot.kind === 'block') return `${slot.path}//block/${slot.name}`;
+  return slot.kind === 'json' ? `${slot.path}//json/${slot.parent}/${slot.name}` : slot.path;
+}
+
+export function slotOf(key: string): Slot {
+  const [, path = key, block, parent, name = ''] = /^(.*?)\/\/(?:block\/(.*)|json\/([^/]*)\/(.*))$/s.exec(key) ?? [];
+  if (block !== undefined) return { kind: 'block', path, name: block };
+  return parent === undefined ? { kind: 'file', path } : { kind: 'json', path, parent, name };
+}
+
+export const STAMP_LABEL = 'Context version: ';
+const STAMP = new RegExp(`${STAMP_LABEL}\\d{4}-\\d\\d-\\d\\d-v\\d+`, 'g');
+const STAMP_BYTES = Buffer.from(STAMP_LABEL);
+const CARRIAGE_RETURN = 13;
+
+export function withoutCrlf(content: Buffer): Buffer {
+  if (!content.includes(CARRIAGE_RETURN) || content.includes(0)) return content;
+  return Buffer.from(content.toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
+}
+
+const fingerprints = new WeakMap<Buffer, string>();
+
+/** A hash that ignores what changes without anyone's edit: a checkout's line ends, and the stamp. */
+export function fingerprint(content: Buffer): string {
+  let hash = fingerprints.get(content);
+  if (hash === undefined) {
+    const text = withoutCrlf(content);
+    const hasStamp = text.includes(STAMP_BYTES) && !text.includes(0);
+    hash = hashOf(hasStamp ? Buffer.from(text.toString('latin1').replace(STAMP, STAMP_LABEL), 'latin1') : text);
+    fingerprints.set(content, hash);
+  }
+  return hash;
+}
+
+/** Like `fingerprint`, but tells CRLF from LF, for this machine's own records. */
+export function exactFingerprint(content: Buffer): string {
+  return withoutCrlf(content) === content ? fingerprint(content) : hashOf(content);
+}
+
+export function linkFingerprint(target: string): string {
+  return hashOf(`link ${target}`);
+}
+
+/** Formatters pad markers with blank lines, which is no edit. */
+export function blockFingerprint(text: string): string {
+  return fingerprint(Buffer.from(trimBlankLines(text.replaceAll('\r\n', '\n'))));
+}
+
+export function jsonFingerprint(value: unknown): string {
+  const sortKeys = (_: string, item: unknown): unknown =>
+    isMapping(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item;
+  return hashOf(JSON.stringify(value, sortKeys));
+}
+
+export function fingerprintOf(entry: Entry): string {
+  if (entry.kind === 'file') return fingerprint(entry.content);
+  if (entry.kind === 'link') return linkFingerprint(entry.target);
+  return entry.kind === 'block' ? blockFingerprint(entry.text) : jsonFingerprint(entry.value);
+}

@@ -1,0 +1,138 @@
+import { join } from 'node:path';
+import type { Finding } from '../core/findings.js';
+import { lstat } from '../core/paths.js';
+import { isMapping } from '../core/yaml.js';
+import { type Change, planWrite } from './plan.js';
+import { readStored } from './stored.js';
+
+const VERSION = 1;
+
+/** An entry that ACE may replace or remove while it still has one of these fingerprints. */
+export interface Written {
+  owner: string;
+  hashes: string[];
+  /** A person's file that `import` or `adopt` has read: ACE may take it over, after a backup. */
+  takeover?: boolean;
+}
+
+/** What was at a path before ACE first wrote there. */
+export interface Original {
+  owner: string;
+  /** Relative to the state folder. Without it, nothing was there. */
+  backup?: string;
+  /** For a shared file: its fingerprint with ACE's entries taken out again. */
+  emptied?: string;
+}
+
+export interface AreaRecords {
+  written: Map<string, Written>;
+  originals: Map<string, Original>;
+}
+
+type Areas = Map<string, AreaRecords>;
+
+/** What this machine last wrote, by area. A journal holds the records of a run until that run has finished. */
+export class Ledger {
+  readonly stateDir: string;
+  readonly #file: string;
+  readonly #journal: string;
+  readonly #areas: Areas;
+  readonly #pending: Areas;
+  #changed: boolean;
+
+  constructor(stateDir: string, name: string, findings: Finding[]) {
+    this.stateDir = stateDir;
+    this.#file = join(stateDir, `${name}.json`);
+    this.#journal = join(stateDir, `${name}.pending.json`);
+    this.#areas = readAreas(this.#file, findings);
+    this.#pending = readAreas(this.#journal, findings);
+    this.#changed = this.#pending.size > 0;
+    for (const [id, { written, originals }] of this.#pending) {
+      for (const [key, record] of written)
+        this.area(id).written.set(key, merged(this.area(id).written.get(key), record));
+      for (const [path, original] of originals) this.area(id).originals.set(path, original);
+    }
+  }
+
+  get areaIds(): string[] {
+    return [...this.#areas.keys()];
+  }
+
+  area(id: string): AreaRecords {
+    return recordsIn(this.#areas, id);
+  }
+
+  record(id: string, key: string, record: Written | undefined): void {
+    const { written } = this.area(id);
+    const old = written.get(key);
+    if (
+      old?.owner === record?.owner &&
+      old?.hashes.join() === record?.hashes.join() &&
+      old?.takeover === record?.takeover
+    )
+      return;
+    this.#changed = true;
+    if (!record) return void written.delete(key);
+    written.set(key, record);
+    const pending = recordsIn(this.#pending, id).written;
+    pending.set(key, merged(pending.get(key), record));
+  }
+
+  recordOriginal(id: string, path: string, original: Original | undefined): void {
+    if (!original && !this.area(id).originals.has(path)) return;
+    this.#changed = true;
+    for (const areas of [this.#areas, this.#pending]) {
+      if (original) recordsIn(areas, id).originals.set(path, original);
+      else areas.get(id)?.originals.delete(path);
+    }
+  }
+
+  /** Puts `changes` between the journal and the new records, so that a run killed at any point is recognised. */
+  around(changes: Change[], findings: Finding[]): Change[] {
+    if (!this.#changed) return changes;
+    const save = (file: string, areas: Areas): Change[] =>
+      planWrite(file, serialize(areas), findings, { internal: true });
+    const journal = changes.length > 0 ? save(this.#journal, this.#pending) : [];
+    const hasJournal = journal.length > 0 || lstat(this.#journal) !== undefined;
+    const cleanUp: Change[] = hasJournal ? [{ action: 'remove', path: this.#journal, internal: true }] : [];
+    return [...journal, ...changes, ...save(this.#file, this.#areas), ...cleanUp];
+  }
+}
+
+function merged(old: Written | undefined, record: Written): Written {
+  return { ...old, ...record, hashes: [...new Set([...(old?.hashes ?? []), ...record.hashes])] };
+}
+
+function recordsIn(areas: Areas, id: string): AreaRecords {
+  const records = areas.get(id) ?? { written: new Map(), originals: new Map() };
+  areas.set(id, records);
+  return records;
+}
+
+function readAreas(file: string, findings: Finding[]): Areas {
+  const entriesOf = (value: unknown): [string, Record<string, unknown>][] =>
+    Object.entries(isMapping(value) ? value : {}).filter((pair): pair is [string, Record<string, unknown>] =>
+      isMapping(pair[1]),
+    );
+  const text = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
+  const areas: Areas = new Map();
+  for (const [id, stored] of entriesOf(readStored(file, VERSION, findings)?.areas)) {
+    const { written, originals } = recordsIn(areas, id);
+    for (const [key, { owner, hashes, takeover }] of entriesOf(stored.written))
+      if (Array.isArray(hashes))
+        written.set(key, { owner: String(owner), hashes, takeover: takeover === true || undefined });
+    for (const [path, { owner, backup, emptied }] of entriesOf(stored.originals))
+      originals.set(path, { owner: String(owner), backup: text(backup), emptied: text(emptied) });
+  }
+  return areas;
+}
+
+function serialize(areas: Areas): string {
+  const stored = [...areas]
+    .filter(([, { written, originals }]) => written.size + originals.size > 0)
+    .map(([id, { written, originals }]) => [
+      id,
+      { written: Object.fromEntries(written), originals: Object.fromEntries(originals) },
+    ]);
+  return `${JSON.stringify({ version: VERSION, areas: Object.fromEntries(stored) })}\n`;
+}

@@ -1,0 +1,68 @@
+import { readFileSync } from 'node:fs';
+import type { Finding, Report } from '../core/findings.js';
+import { lstat } from '../core/paths.js';
+import { finding } from './codes.js';
+
+interface ChangeBase {
+  /** Absolute. */
+  path: string;
+  owner?: string;
+  /** ACE's own records and backups, which reports leave out. */
+  internal?: boolean;
+  /** The file's content now, for a diff. */
+  before?: Buffer;
+}
+
+export type Change = ChangeBase &
+  (
+    | { action: 'create' | 'update'; content: Buffer; mode?: number }
+    | { action: 'link'; target: string }
+    /** A file or a link, never a folder. Folders that this empties go too, up to `within`. */
+    | { action: 'remove'; within?: string }
+    /** Anything, to a path where nothing is. */
+    | { action: 'move'; to: string }
+  );
+
+/** What a command would do, in order. A plan with an error is never applied. */
+export interface Plan extends Report {
+  changes: Change[];
+}
+
+/** A change as reports show it. */
+export interface ChangeSummary {
+  action: Change['action'];
+  path: string;
+  owner?: string;
+}
+
+export function summarize(changes: readonly Change[]): ChangeSummary[] {
+  return changes.filter(({ internal }) => !internal).map(({ action, path, owner }) => ({ action, path, owner }));
+}
+
+/**
+ * The change, if any, that gives a file this content. It asks no one whose file that is, so it suits new files
+ * and edits of text just read. Generated files go through `planSync`.
+ */
+export function planWrite(
+  path: string,
+  text: string | Buffer,
+  findings: Finding[],
+  options: { mode?: number; internal?: boolean } = {},
+): Change[] {
+  const content = typeof text === 'string' ? Buffer.from(text) : text;
+  const stats = lstat(path);
+  if (!stats) return [{ action: 'create', path, content, ...options }];
+  if (!stats.isFile()) {
+    const [code, what] = stats.isSymbolicLink()
+      ? (['conflict-link', 'a link'] as const)
+      : (['conflict-foreign', 'a folder'] as const);
+    findings.push(
+      finding(code, `ACE needs to write a file here, but this is ${what}.`, { file: path, hint: 'Move it away.' }),
+    );
+    return [];
+  }
+  const before = readFileSync(path);
+  return before.equals(content)
+    ? []
+    : [{ action: 'update', path, content, before, mode: stats.mode & 0o777, ...options }];
+}

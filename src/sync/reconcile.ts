@@ -1,0 +1,105 @@
+import { join } from 'node:path';
+import type { Finding } from '../core/findings.js';
+import { isSafeRelative, lstat } from '../core/paths.js';
+import { type Area, AreaPlanner } from './area.js';
+import { finding } from './codes.js';
+import { type Entry, exactFingerprint, fingerprintOf, keyOf, slotOf } from './entries.js';
+import type { Ledger } from './ledger.js';
+import type { Change } from './plan.js';
+import { planShared, type SharedFile } from './shared-files.js';
+import { planWhole, restoreOriginal, retireWhole } from './whole-files.js';
+
+/**
+ * Compares what each area wants with what is on disk and what ACE last wrote, and notes the outcome in the ledger.
+ * Pass the result, with any lock file after it, through `ledger.around`.
+ */
+export function planSync(ledger: Ledger, areas: readonly Area[], findings: Finding[], force = false): Change[] {
+  let backupFolder: string | undefined;
+  const lazyBackupFolder = (): string => {
+    backupFolder ??= unusedBackupFolder(ledger.stateDir);
+    return backupFolder;
+  };
+  return areas.flatMap((area) => planArea(new AreaPlanner(area, ledger, findings, force, lazyBackupFolder)));
+}
+
+function unusedBackupFolder(stateDir: string): string {
+  const time = new Date().toISOString().slice(0, 19).replaceAll(':', '');
+  for (let attempt = 1; ; attempt++) {
+    const folder = `backups/${time}${attempt > 1 ? `-${attempt}` : ''}`;
+    if (!lstat(join(stateDir, folder))) return folder;
+  }
+}
+
+function planArea(planner: AreaPlanner): Change[] {
+  const { area, ledger } = planner;
+  const { written, originals } = ledger.area(area.id);
+  const wanted = distinct(planner);
+  const wantedKeys = new Set(area.wanted.map(keyOf));
+  const sharedFiles = new Map<string, SharedFile>();
+  const sharedFile = (path: string, owner: string): SharedFile => {
+    const shared = sharedFiles.get(path) ?? { owner, wanted: [], retired: [], others: [] };
+    sharedFiles.set(path, shared);
+    return shared;
+  };
+  for (const entry of wanted.values())
+    if (entry.kind === 'block' || entry.kind === 'json') sharedFile(entry.path, entry.owner).wanted.push(entry);
+
+  const retired: string[] = [];
+  for (const [key, { owner }] of new Map([...(area.committed ?? []), ...written])) {
+    if (wantedKeys.has(key)) continue;
+    const slot = slotOf(key);
+    const isCovered = area.covers(owner);
+    if (!isSafeRelative(slot.path)) {
+      const message = `A lock or state record names "${slot.path}", which is outside ${area.root}. It is ignored.`;
+      planner.findings.push(finding('path-escapes', message, { severity: 'warning', hint: 'Nothing to do.' }));
+    } else if (slot.kind === 'block' || slot.kind === 'json')
+      sharedFile(slot.path, owner)[isCovered ? 'retired' : 'others'].push(slot);
+    else if (isCovered) {
+      // A linked folder can give a wanted file a second name.
+      const { real, blocker } = planner.locate(key);
+      const twin = wanted.get(real.toLowerCase());
+      if (blocker || !twin || planner.locate(twin.path).real !== real) retireWhole(planner, key, owner);
+    }
+    if (isCovered) retired.push(key);
+  }
+  for (const [path, shared] of sharedFiles)
+    if (shared.wanted.length + shared.retired.length > 0) planShared(planner, path, shared);
+  for (const entry of wanted.values()) if (entry.kind === 'file' || entry.kind === 'link') planWhole(planner, entry);
+  for (const [path, { owner, emptied }] of area.restore ? originals : []) {
+    if (!area.covers(owner) || emptied || wantedKeys.has(path) || !isSafeRelative(path)) continue;
+    restoreOriginal(planner, path, owner);
+    ledger.recordOriginal(area.id, path, undefined);
+  }
+
+  for (const key of retired) ledger.record(area.id, key, undefined);
+  for (const entry of wanted.values()) {
+    const hash = entry.kind === 'file' ? exactFingerprint(entry.content) : fingerprintOf(entry);
+    ledger.record(area.id, keyOf(entry), { owner: entry.owner, hashes: [hash] });
+  }
+  return planner.changes;
+}
+
+/** The wanted entries by the place they really take, which on many systems ignores case. */
+function distinct(planner: AreaPlanner): Map<string, Entry> {
+  const places = new Map<string, Entry>();
+  for (const entry of planner.area.wanted) {
+    if (!isSafeRelative(entry.path)) {
+      planner.findings.push(
+        finding(
+          'path-escapes',
+          `${entry.owner} wants "${entry.path}", which is not a path inside ${planner.area.root}.`,
+        ),
+      );
+      continue;
+    }
+    const file = planner.locate(entry.path).real;
+    const place = file.toLowerCase() + keyOf(entry).slice(entry.path.length);
+    const rival = places.get(place);
+    if (!rival) places.set(place, entry);
+    else if (fingerprintOf(rival) !== fingerprintOf(entry) || planner.locate(rival.path).real !== file) {
+      const message = `${rival.owner} (${rival.path}) and ${entry.owner} (${entry.path}) want different content in one place.`;
+      planner.findings.push(finding('output-clash', message, { file }));
+    }
+  }
+  return places;
+}

@@ -1,0 +1,133 @@
+import { readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { join } from 'node:path';
+import { lstat } from '../core/paths.js';
+import { type AreaPlanner, copyOf } from './area.js';
+import { finding } from './codes.js';
+import {
+  exactFingerprint,
+  type FileEntry,
+  fingerprint,
+  fingerprintOf,
+  type LinkEntry,
+  linkFingerprint,
+  withoutCrlf,
+} from './entries.js';
+
+const HAS_EXECUTE_BIT = process.platform !== 'win32';
+
+function inspect(file: string, stats: Stats): { current?: Buffer; hashes: () => string[] } {
+  if (stats.isSymbolicLink()) {
+    const target = readlinkSync(file);
+    return { current: Buffer.from(target), hashes: () => [linkFingerprint(target)] };
+  }
+  if (!stats.isFile()) return { hashes: () => [] };
+  const current = readFileSync(file);
+  return { current, hashes: () => [fingerprint(current), exactFingerprint(current)] };
+}
+
+/** Plans one wanted file or link. */
+export function planWhole(planner: AreaPlanner, entry: FileEntry | LinkEntry): void {
+  const { path, owner } = entry;
+  let route = planner.locate(path);
+  if (route.blocker) {
+    if (!planner.clearRoute(route.blocker, owner)) return;
+    route = planner.locate(path);
+  }
+  const file = route.real;
+  const write = (before?: Buffer): void => {
+    if (entry.kind === 'link')
+      return void planner.changes.push({ action: 'link', path: file, target: entry.target, owner });
+    const mode = entry.executable ? 0o755 : undefined;
+    planner.changes.push({
+      action: before ? 'update' : 'create',
+      path: file,
+      content: entry.content,
+      mode,
+      before,
+      owner,
+    });
+  };
+  const stats = route.absent ? undefined : lstat(file);
+  if (!stats || (stats.isDirectory() && isEmptied(planner, file))) {
+    write();
+    return;
+  }
+
+  const { current, hashes } = inspect(file, stats);
+  const isSameKind = entry.kind === 'link' ? stats.isSymbolicLink() : stats.isFile();
+  if (isSameKind && current && holds(planner, entry, current, stats)) {
+    // It was a person's before it was ACE's, so `uninstall` must leave it behind.
+    const wasOurs = planner.recordsOf(path).some(({ takeover }) => !takeover);
+    if (!wasOurs && entry.kind === 'file') planner.displace(path, file, stats, owner, true);
+    return;
+  }
+  const found = hashes();
+  const verdict = found.includes(fingerprintOf(entry)) ? 'ours' : planner.judge(path, found, current);
+  if (verdict === 'edited' || verdict === 'foreign') {
+    const overruled = stats.isSymbolicLink()
+      ? planner.overrules('conflict-link', file, `This is a link to ${current}, and ACE never writes through a link.`)
+      : verdict === 'edited' && stats.isFile()
+        ? planner.overrules('conflict-edited', file, 'This was edited after ACE wrote it.')
+        : planner.overrules(
+            'conflict-foreign',
+            file,
+            `ACE did not write this ${stats.isDirectory() ? 'folder' : 'file'}.`,
+          );
+    if (!overruled) return;
+  }
+  const wasGenerated = verdict === 'edited' || (verdict === 'takeover' && planner.area.committed?.has(path));
+  if (wasGenerated) planner.backUp(path, file, stats);
+  else if (verdict !== 'ours') planner.displace(path, file, stats, owner);
+  write(stats.isFile() ? current : undefined);
+}
+
+function holds(planner: AreaPlanner, entry: FileEntry | LinkEntry, current: Buffer, stats: Stats): boolean {
+  if (entry.kind === 'link') return current.toString() === entry.target;
+  if (HAS_EXECUTE_BIT && Boolean(entry.executable) !== Boolean(stats.mode & 0o100)) return false;
+  if (current.equals(entry.content)) return true;
+  if (!withoutCrlf(current).equals(withoutCrlf(entry.content))) return false;
+  // Other line ends come from a checkout, unless this machine wrote them: then the source's have changed.
+  return !planner.ledger.area(planner.area.id).written.get(entry.path)?.hashes.includes(exactFingerprint(current));
+}
+
+function isEmptied(planner: AreaPlanner, folder: string): boolean {
+  return readdirSync(folder, { withFileTypes: true }).every((item) => {
+    const file = join(folder, item.name);
+    return item.isDirectory() ? isEmptied(planner, file) : planner.vacated.has(file);
+  });
+}
+
+/** Removes a file or link that is no longer wanted, if nobody has changed it. */
+export function retireWhole(planner: AreaPlanner, path: string, owner: string): void {
+  const { real: file, blocker, absent } = planner.locate(path);
+  const stats = blocker || absent ? undefined : lstat(file);
+  if (!stats || stats.isDirectory()) return;
+  const { current, hashes } = inspect(file, stats);
+  const verdict = planner.judge(path, hashes(), current);
+  if (verdict === 'takeover') {
+    if (planner.area.restore) return;
+    planner.displace(path, file, stats, owner);
+  } else if (verdict !== 'ours') {
+    const message = 'ACE no longer generates this, but it has changed since ACE last saw it, so it stays.';
+    planner.findings.push(finding('edited-leftover', message, { file }));
+    return;
+  }
+  planner.changes.push({
+    action: 'remove',
+    path: file,
+    within: planner.root,
+    owner,
+    before: stats.isFile() ? current : undefined,
+  });
+  planner.vacate(path, file);
+}
+
+/** Puts back what an owner displaced, where the place is free again. */
+export function restoreOriginal(planner: AreaPlanner, path: string, owner: string): void {
+  const original = planner.originalOf(path);
+  const { real: file, blocker, absent } = planner.locate(path);
+  const stats = absent ? undefined : lstat(file);
+  if (!original || blocker || (stats && !(stats.isDirectory() && isEmptied(planner, file)))) return;
+  if (original.stats.isDirectory()) planner.changes.push({ action: 'move', path: original.file, to: file, owner });
+  else planner.changes.push({ ...copyOf(original.file, original.stats, file), owner });
+}
