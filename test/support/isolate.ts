@@ -9,5 +9,10 @@ const PRIVATE =
 for (const name of Object.keys(process.env)) if (PRIVATE.test(name)) delete process.env[name];
 
 const home = mkdtempSync(join(tmpdir(), 'ace-home-'));
-Object.assign(process.env, { HOME: home, USERPROFILE: home, GIT_CONFIG_NOSYSTEM: '1' });
+Object.assign(process.env, {
+  HOME: home,
+  USERPROFILE: home,
+  GIT_CONFIG_NOSYSTEM: '1',
+  ACE_CLAUDE_MANAGED_DIR: join(home, 'managed'),
+});
 afterAll(() => rmSync(home, { recursive: true, force: true }));
