@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, isSeq, parseDocument, stringify, visit } from 'yaml';
+import { Document, isMap, isNode, isScalar, isSeq, parseDocument, visit } from 'yaml';
 import { finding } from './codes.js';
 import type { Finding } from './findings.js';
 import { lineAt, messageOf } from './text.js';
@@ -84,11 +84,13 @@ function offsetOf(document: Document, path: PropertyKey[]): number {
 
 /** One line for each string, quoted wherever a YAML 1.1 or 1.2 reader would take it for something else. */
 export function stringifyYaml(data: Mapping): string {
-  return stringify(data, {
-    lineWidth: 0,
-    compat: 'yaml-1.1',
-    blockQuote: false,
-    doubleQuotedMinMultiLineLength: Number.POSITIVE_INFINITY,
-    aliasDuplicateObjects: false,
+  const document = new Document(data, { compat: 'yaml-1.1', aliasDuplicateObjects: false });
+  visit(document, {
+    Scalar(_, node) {
+      if (typeof node.value === 'string' && /---|\n/.test(node.value)) node.type = 'QUOTE_DOUBLE';
+    },
   });
+  const text = document.toString({ lineWidth: 0, doubleQuotedMinMultiLineLength: Number.POSITIVE_INFINITY });
+  // Some tools end frontmatter at the first `---`, even inside a value.
+  return text.replace(/(?<=--)-|(?<=-)-(?=-)/g, '\\x2d');
 }

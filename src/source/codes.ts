@@ -1,0 +1,24 @@
+import { type Catalog, findingMaker } from '../core/findings.js';
+
+export const codes = {
+  'no-factory': ['error', 'Run `ace init` to start one, or `ace import` to make one from the files you have.'],
+  'no-parts': ['warning', 'Add a Markdown file to parts/.'],
+  'unknown-key': ['error', 'Correct the key or remove it.'],
+  'invalid-value': ['error', 'Correct the value; the files in schemas/ let an editor check it as you type.'],
+  'near-miss-key': ['warning', 'Use the ACE key, or rename yours if the likeness is chance.'],
+  'unknown-surface': ['error', '`ace surfaces` lists the names.'],
+  'unknown-part': ['error', 'A part is named by its path under parts/, without `.md`.'],
+  'surface-invalid': ['error', 'See docs/surface-format.md.'],
+  'merge-markers': ['error', 'Finish the merge in this file, then build again.'],
+  'file-skipped': ['warning', 'Move it out of parts/, or give it the name and place of its kind.'],
+  'skill-invalid': ['error', 'A skill is parts/skills/<name>/SKILL.md, with its resources beside it.'],
+  'skill-link': ['error', 'Replace the link with the file itself, or point it at a file inside the skill.'],
+  'duplicate-part': ['error', 'Rename one of the two.'],
+  'canary-clash': ['error', 'Give each canary its own question.'],
+  'literal-secret': [
+    'warning',
+    'Write `${NAME}` there, keep the value in the environment, and replace the secret if it was shared.',
+  ],
+} as const satisfies Catalog;
+
+export const finding = findingMaker(codes);

@@ -1,0 +1,91 @@
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import * as z from 'zod/mini';
+import { type Finding, FindingError } from '../core/findings.js';
+import { ancestors, findGitRoot } from '../core/paths.js';
+import { readText } from '../core/text.js';
+import { type Mapping, parseYaml } from '../core/yaml.js';
+import { finding } from './codes.js';
+import { flag, names, type Origin, optional, text, tidyKeys, validate } from './validate.js';
+
+export const CONFIG_FILE = 'ace.yaml';
+export const NESTED_FOLDER = '.ace';
+
+export const configSchema = z.strictObject({
+  name: optional(text, 'Names the bundled context skill (<name>-context) and the plugin. Default: project.'),
+  description: optional(text, 'The description of the bundled context skill.'),
+  surfaces: optional(names, 'The surfaces to build.'),
+  install: optional(names, 'The surfaces that `ace build` also writes to their place in the repository.'),
+  root: optional(text, 'The repository, relative to the factory.'),
+  vars: optional(z.record(z.string(), z.unknown()), 'Values for templates, as {{vars.NAME}}.'),
+  stamp: optional(flag, '`false` leaves version stamps out.'),
+  block: optional(names, 'Surfaces whose root file people also write in: ACE owns one marked block of it.'),
+  imports: optional(
+    z.record(z.string(), z.string()),
+    "A surface whose root file imports another's, as in `claude-code: agents-md`.",
+  ),
+});
+
+export interface Config extends Origin {
+  name: string;
+  description?: string;
+  /** Without it, the default surfaces and the factory's own. */
+  surfaces?: string[];
+  install: string[];
+  /** Absolute. */
+  root: string;
+  vars: Mapping;
+  stamp: boolean;
+  block: string[];
+  imports: Record<string, string>;
+}
+
+function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+/** The nearest factory at or above `cwd`, no higher than the git root. */
+export function findFactory(cwd: string): string | undefined {
+  const all = ancestors(cwd);
+  const gitRoot = findGitRoot(cwd);
+  const folders = gitRoot ? all.slice(0, all.indexOf(gitRoot) + 1) : all;
+  for (const folder of folders) {
+    if (existsSync(join(folder, CONFIG_FILE))) return folder;
+    if (isFolder(join(folder, NESTED_FOLDER))) return join(folder, NESTED_FOLDER);
+  }
+  return folders.find((folder) => isFolder(join(folder, 'parts')));
+}
+
+export function requireFactory(cwd: string): string {
+  const dir = findFactory(cwd);
+  if (dir) return dir;
+  throw new FindingError(finding('no-factory', `No ace.yaml, .ace/ or parts/ in ${cwd} or above it.`));
+}
+
+/** After an error the other keys still count, so that the rest of the factory can be checked in the same run. */
+export function loadConfig(dir: string, findings: Finding[]): Config {
+  const file = join(dir, CONFIG_FILE);
+  const source = existsSync(file) ? readText(file, findings) : undefined;
+  const yaml = source === undefined ? undefined : parseYaml(source, file, findings);
+  const origin: Origin = { file, lineOf: yaml?.lineOf ?? ((): number => 1) };
+  if (!yaml && existsSync(join(dir, 'ace.yml')))
+    findings.push(
+      finding('invalid-value', 'ACE reads ace.yaml, not ace.yml.', { file: join(dir, 'ace.yml'), hint: 'Rename it.' }),
+    );
+
+  const written: z.output<typeof configSchema> = {};
+  for (const [key, value] of Object.entries(tidyKeys(yaml?.data ?? {}, Object.keys(configSchema.shape))))
+    Object.assign(written, validate(configSchema, { [key]: value }, origin, findings));
+  const root = resolve(
+    dir,
+    written.root?.replaceAll('\\', '/') ?? (basename(dir) === NESTED_FOLDER ? dirname(dir) : '.'),
+  );
+  if (!isFolder(root))
+    findings.push(
+      finding('invalid-value', `\`root\` is ${root}, which is not a folder.`, { file, line: origin.lineOf('root') }),
+    );
+  const imports = Object.fromEntries(
+    Object.entries(written.imports ?? {}).map((pair) => pair.map((name) => name.toLowerCase())),
+  );
+  return { name: 'project', install: [], vars: {}, stamp: true, block: [], ...written, ...origin, root, imports };
+}

@@ -1,0 +1,69 @@
+import { join } from 'node:path';
+import { type Finding, hasErrors, type Progress } from '../core/findings.js';
+import { oneLine } from '../core/text.js';
+import { finding } from './codes.js';
+import { type Config, loadConfig } from './config.js';
+import type { Part } from './part.js';
+import { loadParts } from './parts.js';
+import { Surfaces } from './surfaces.js';
+
+const DEFAULT_SURFACES = ['claude-code', 'cursorrules', 'claude-ai', 'memory'];
+/** Parts can name it in `surfaces`, `exclude` and `overrides`, though `ace serve` has no files to build. */
+export const SERVED = 'mcp';
+
+export interface Factory {
+  dir: string;
+  config: Config;
+  parts: Part[];
+  surfaces: Surfaces;
+  /** The surfaces that ace.yaml asks for, or the defaults. */
+  configured: string[];
+}
+
+/** Reads and checks everything a person wrote. It carries on after errors, so that one run reports them all. */
+export function loadFactory(dir: string, findings: Finding[], progress?: Progress): Factory {
+  const config = loadConfig(dir, findings);
+  const surfaces = new Surfaces(dir);
+  const known = (key: string, names: string[]): string[] =>
+    names.filter((name, index) => surfaces.has(name, findings, { file: config.file, line: config.lineOf(key, index) }));
+  config.install = known('install', config.install);
+  known('block', config.block);
+  const imported = known('imports', Object.entries(config.imports).flat()).filter((name) =>
+    Object.values(config.imports).includes(name),
+  );
+  const listed = config.surfaces ? known('surfaces', config.surfaces) : [...DEFAULT_SURFACES, ...surfaces.ownNames];
+
+  const parts = loadParts(join(dir, 'parts'), findings, progress);
+  if (parts.length === 0 && !hasErrors(findings))
+    findings.push(finding('no-parts', 'There are no parts yet.', { file: join(dir, 'parts') }));
+  for (const part of parts) checkSurfaceNames(part, surfaces, findings);
+  checkCanaries(parts, findings);
+  return { dir, config, parts, surfaces, configured: [...new Set([...listed, ...config.install, ...imported])] };
+}
+
+function checkSurfaceNames({ settings, overrides, file, lineOf }: Part, surfaces: Surfaces, findings: Finding[]): void {
+  const named = { surfaces: settings.surfaces, exclude: settings.exclude, overrides: [...overrides.keys()] };
+  for (const [key, names = []] of Object.entries(named))
+    for (const name of names) if (name !== SERVED) surfaces.has(name, findings, { file, line: lineOf(key, name) });
+}
+
+function checkCanaries(parts: readonly Part[], findings: Finding[]): void {
+  const plain = (text: string): string =>
+    oneLine(text)
+      .toLowerCase()
+      .replace(/[\s?.]+$/, '');
+  const asked = new Map<string, { id: string; answer: string }>();
+  for (const { id, settings, file, lineOf } of parts) {
+    if (typeof settings.canary !== 'object') continue;
+    const [question, answer] = [plain(settings.canary.question), plain(settings.canary.answer)];
+    const earlier = asked.get(question) ?? { id, answer };
+    asked.set(question, earlier);
+    if (earlier.answer !== answer)
+      findings.push(
+        finding('canary-clash', `${earlier.id} asks the same question with another answer.`, {
+          file,
+          line: lineOf('canary'),
+        }),
+      );
+  }
+}

@@ -1,0 +1,173 @@
+import type { Finding } from '../core/findings.js';
+import { parseMarkdown } from '../core/frontmatter.js';
+import { scanMarkdown } from '../core/markdown.js';
+import { literalSecrets, type McpServer, tokenOffset } from '../core/mcp-server.js';
+import { nearest } from '../core/names.js';
+import { lineAt } from '../core/text.js';
+import { isMapping, type Mapping, parseYaml } from '../core/yaml.js';
+import { finding } from './codes.js';
+import { ACE_KEYS, frontmatterSchema, SELECTION_KEYS, type Settings, serverSchema } from './part-schema.js';
+import { type Origin, tidyKeys, validate } from './validate.js';
+
+export type PartKind = 'text' | 'skill' | 'agent' | 'command' | 'mcp';
+
+export interface Resource {
+  /** Relative to the skill's folder. */
+  path: string;
+  content: Buffer;
+  executable: boolean;
+}
+
+export interface Keys {
+  /** What ACE reads. */
+  settings: Settings;
+  /** A vendor's or a person's own keys, in the order written. */
+  keys: Mapping;
+}
+
+export interface Part extends Origin, Keys {
+  /** The path under parts/ without its extension; for a skill, its folder. */
+  id: string;
+  kind: PartKind;
+  /** From a `*.local.md` file, which must stay out of git. */
+  personal: boolean;
+  body: string;
+  bodyLine: number;
+  overrides: Map<string, Keys>;
+  resources: Resource[];
+}
+
+/** ACE keys that a vendor also defines for a kind. `memory` on a subagent is the vendor's alone. */
+const VENDOR_KEYS: Record<PartKind, string[]> = {
+  text: [],
+  skill: ['name', 'description', 'paths'],
+  agent: ['name', 'description', 'memory'],
+  command: ['name', 'description'],
+  mcp: [],
+};
+const READ_BY_BOTH = ['name', 'description'];
+const OTHER_TOOLS_KEYS: Record<string, string> = { globs: 'paths', glob: 'paths', applyto: 'paths' };
+const SERVER_KEYS = Object.keys(serverSchema.shape);
+
+/** Reads one part from its decoded text. */
+export function parsePart(
+  id: string,
+  kind: PartKind,
+  file: string,
+  text: string,
+  findings: Finding[],
+): Part | undefined {
+  const marker = mergeMarkerLine(text);
+  if (marker) {
+    findings.push(
+      finding('merge-markers', 'This part still holds the conflict markers of a merge.', { file, line: marker }),
+    );
+    return undefined;
+  }
+  const yaml = kind === 'mcp' ? parseYaml(text, file, findings) : undefined;
+  const parsed =
+    kind === 'mcp' ? yaml && { ...yaml, body: '', bodyLine: 1, preamble: '' } : parseMarkdown(text, file, findings);
+  if (!parsed) return undefined;
+  const { data, lineOf, preamble, bodyLine } = parsed;
+  const own = readKeys(kind, data, { file, lineOf }, findings);
+  if (!own) return undefined;
+
+  const overrides = new Map<string, Keys>();
+  for (const [surface, values] of Object.entries(own.settings.overrides ?? {})) {
+    const keys = readKeys(kind, values, { file, lineOf: (...path) => lineOf('overrides', surface, ...path) }, findings);
+    const fixed = ['surfaces', 'exclude', 'overrides'].find((key) => key in (keys?.settings ?? {}));
+    if (fixed)
+      findings.push(
+        finding('invalid-value', `\`${fixed}\` cannot be overridden.`, {
+          file,
+          line: lineOf('overrides', surface, fixed),
+        }),
+      );
+    if (keys) overrides.set(surface.toLowerCase(), keys);
+  }
+  const body = preamble ? `${preamble}\n\n${parsed.body}` : parsed.body;
+  const personal = kind !== 'skill' && /\.local$/i.test(id);
+  const part = {
+    id,
+    kind,
+    file,
+    lineOf,
+    personal,
+    body,
+    bodyLine: bodyLine - (preamble ? preamble.split('\n').length + 1 : 0),
+    ...own,
+    overrides,
+    resources: [],
+  };
+  if (kind === 'mcp') checkServer(part, findings);
+  else if (kind === 'agent' && !own.settings.description && !own.settings.when)
+    findings.push(
+      finding('invalid-value', 'A subagent needs a `description` that says when to use it.', { file, line: 1 }),
+    );
+  const token = kind === 'mcp' || personal ? -1 : tokenOffset(text);
+  if (token !== -1)
+    findings.push(
+      finding('literal-secret', 'This looks like an access token, and it would be copied into the outputs.', {
+        file,
+        line: lineAt(text, token),
+      }),
+    );
+  return part;
+}
+
+function mergeMarkerLine(text: string): number | undefined {
+  if (!text.includes('<<<<<<< ') || !/^>{7} /m.test(text)) return undefined;
+  const { lines, literal } = scanMarkdown(text);
+  return lines.findIndex((line, index) => line.startsWith('<<<<<<< ') && !literal[index]) + 1 || undefined;
+}
+
+function readKeys(kind: PartKind, written: Mapping, origin: Origin, findings: Finding[]): Keys | undefined {
+  const aceKeys = kind === 'mcp' ? SELECTION_KEYS : ACE_KEYS;
+  const data = tidyKeys(written, kind === 'mcp' ? SERVER_KEYS : ACE_KEYS);
+  const isVendors = (key: string): boolean => VENDOR_KEYS[kind].includes(key);
+  const entries = Object.entries(data);
+  const consumed = Object.fromEntries(
+    entries.filter(([key]) => aceKeys.includes(key) && (!isVendors(key) || READ_BY_BOTH.includes(key))),
+  );
+  const keys = Object.fromEntries(entries.filter(([key]) => !aceKeys.includes(key) || isVendors(key)));
+  if (typeof consumed.scope === 'string') consumed.scope = consumed.scope.toLowerCase();
+  if (typeof consumed.memory === 'string' && /^(true|yes|false|no)$/i.test(consumed.memory))
+    consumed.memory = /^[ty]/i.test(consumed.memory);
+  if (isMapping(consumed.canary)) consumed.canary = tidyKeys(consumed.canary, ['question', 'answer']);
+
+  for (const key of Object.keys(keys)) {
+    const meant = isVendors(key) || (kind === 'mcp' && SERVER_KEYS.includes(key)) ? undefined : nearMiss(key, kind);
+    const details = { file: origin.file, line: meant ? origin.lineOf(key) : 0, hint: `Did you mean \`${meant}\`?` };
+    if (meant) findings.push(finding('near-miss-key', `ACE does not read \`${key}\`.`, details));
+  }
+  const settings = validate(frontmatterSchema, consumed, origin, findings);
+  const server = kind === 'mcp' ? validate(serverSchema, keys, origin, findings) : keys;
+  return settings && server && { settings, keys: { ...keys, ...server } };
+}
+
+function nearMiss(key: string, kind: PartKind): string | undefined {
+  const lower = key.toLowerCase();
+  if (kind === 'text' && Object.hasOwn(OTHER_TOOLS_KEYS, lower)) return OTHER_TOOLS_KEYS[lower];
+  const [near] = nearest(lower, kind === 'mcp' ? SERVER_KEYS : ACE_KEYS, 1);
+  if (!near) return undefined;
+  const letters = (word: string): string => [...word].sort().join('');
+  const isSlip = lower === `${near}s` || `${lower}s` === near || letters(lower) === letters(near);
+  // Among short words, one letter's difference is mostly another word: `date` is no slip for `name`.
+  return isSlip || (near.length > 5 && lower[0] === near[0] && Math.abs(lower.length - near.length) <= 1)
+    ? near
+    : undefined;
+}
+
+function checkServer({ keys, overrides, file, lineOf }: Part, findings: Finding[]): void {
+  const server: McpServer = keys;
+  const isLocal = server.type === undefined ? server.url === undefined : server.type === 'stdio';
+  if (Boolean(server.command) !== isLocal || Boolean(server.url) === isLocal) {
+    const message = 'An MCP server needs either `command` (type stdio) or `url` (type http, sse or ws).';
+    findings.push(finding('invalid-value', message, { file, line: 1 }));
+  }
+  for (const variant of [keys, ...[...overrides.values()].map((override) => override.keys)])
+    for (const field of literalSecrets(variant)) {
+      const message = `\`${field}\` seems to hold a secret, and it would be copied into the outputs.`;
+      findings.push(finding('literal-secret', message, { file, line: lineOf(...field.split(/[.[\]]/)) }));
+    }
+}

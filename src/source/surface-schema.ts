@@ -1,0 +1,139 @@
+import * as z from 'zod/mini';
+import { commaList, lines, names, number, optional, relativePath, text } from './validate.js';
+
+export const TEXT_NEEDS = ['always', 'paths', 'topic', 'manual'] as const;
+export const NEEDS = [...TEXT_NEEDS, 'skill', 'agent', 'command', 'mcp'] as const;
+/** When a text part is needed, or else the part's kind. */
+export type Need = (typeof NEEDS)[number];
+
+const form = (what: string): z.ZodMiniOptional<z.ZodMiniString> =>
+  optional(z.string(), `The output for ${what}, or \`skip\`.`);
+const forms = z.strictObject({
+  always: form('parts that are always needed'),
+  paths: form('parts with `paths`'),
+  topic: form('parts with `when`'),
+  manual: form('parts with `manual`'),
+  skill: form('skill folders'),
+  agent: form('subagents'),
+  command: form('slash commands'),
+  mcp: form('MCP servers'),
+  memory: form('the `memory` facts of any part'),
+});
+
+const dialect = z.strictObject({
+  parent: optional(z.string(), 'The JSON key that holds the servers. Default: mcpServers.'),
+  variable: optional(
+    z.string(),
+    'How the tool writes a variable, with NAME for its name. Leave it out if the tool has none.',
+  ),
+  defaults: optional(z.boolean(), 'Whether the tool reads ${NAME:-default}.'),
+  transports: z.partialRecord(
+    z.enum(['stdio', 'http', 'sse', 'ws']),
+    z.strictObject({
+      type: optional(z.string(), 'The `type` to write.'),
+      url: optional(z.string(), 'The key for the address. Default: url.'),
+    }),
+  ),
+});
+
+const output = z.strictObject({
+  path: relativePath.check(z.describe('May hold {name} or {id} (one file a part), {dir} and {factory}.')),
+  format: optional(z.enum(['markdown', 'skill', 'json', 'yaml', 'toml', 'mcp', 'memory']), 'Default: markdown.'),
+  template: optional(
+    z.string(),
+    'A file of templates/, without .hbs. Default: part for one part, instructions for many.',
+  ),
+  fields: optional(
+    z.record(z.string(), z.unknown()),
+    'The frontmatter, or the whole of a data file. A value such as $name is filled in.',
+  ),
+  bare: optional(commaList, 'Fields written without YAML quoting.'),
+  keys: optional(commaList, "A part's own keys that pass through, or `all`."),
+  restricting: optional(commaList, 'Keys that limit what a part may do; leaving one out gives a warning.'),
+  replace: optional(
+    z.record(z.string(), z.string()),
+    "Text to replace in a body, such as another tool's argument syntax.",
+  ),
+  listedIn: optional(z.string(), 'The output that gets a dispatcher line for each of these files.'),
+  root: optional(z.boolean(), 'A root instruction file: it is stamped, and can be a managed block.'),
+  stamp: optional(z.boolean(), 'Whether it carries a version stamp. Default: the same as `root`.'),
+  alternatives: optional(lines, 'Other places where the tool reads it. One that exists is used on install.'),
+  import: optional(z.string(), 'How this file imports another, with {path} for its path.'),
+  manifest: optional(z.boolean(), 'Holds no part; written whenever the surface has any other file.'),
+  upload: optional(
+    z.strictObject({
+      zip: optional(z.boolean(), 'Also write the folder as <folder>.zip.'),
+      reservedWords: optional(names, 'Words that a name may not hold.'),
+      omit: optional(lines, 'Top-level folders of a skill that are left out.'),
+    }),
+    'Holds a skill to the Agent Skills upload rules.',
+  ),
+  mcp: optional(dialect, "The tool's way of writing MCP servers."),
+});
+
+const limit = z.strictObject({
+  of: commaList.check(z.describe('The outputs that it measures.')),
+  max: number,
+  unit: z.enum(['bytes', 'characters', 'lines', 'tokens', 'files']),
+  per: optional(
+    z.enum(['file', 'line', 'folder', 'chain', 'total']),
+    'Default: file. A chain is a nested file with those above it.',
+  ),
+  field: optional(z.string(), 'Measure this frontmatter field, not the file.'),
+  level: optional(z.enum(['error', 'warning', 'trim']), 'Default: error. With `trim`, the lowest priority gives way.'),
+  why: optional(text, 'What happens past it.'),
+  source: optional(text, 'The vendor page behind it.'),
+  checked: optional(text, 'When that page was read.'),
+  evidence: optional(z.enum(['observed', 'documented', 'unverified']), 'How well the figure is known.'),
+});
+
+export const surfaceSchema = z.strictObject({
+  extends: optional(z.string(), 'A surface to start from. Mappings are merged key by key; `null` removes a key.'),
+  description: optional(text, 'What reads it.'),
+  kind: optional(z.enum(['coding', 'chat', 'store']), 'Default: coding.'),
+  select: optional(
+    z.strictObject({
+      scope: optional(
+        z.union(
+          [z.enum(['project', 'global']), z.array(z.enum(['project', 'global']))],
+          '`project`, `global` or a list of both',
+        ),
+        'Default: project; for a chat surface, both.',
+      ),
+      tags: optional(names, 'Only parts with one of these tags.'),
+      ids: optional(commaList, 'Only parts whose id matches one of these globs.'),
+      excludeTags: optional(names, 'No part with one of these tags.'),
+      excludeIds: optional(commaList, 'No part whose id matches one of these globs.'),
+    }),
+    'Which parts it takes.',
+  ),
+  forms,
+  personal: optional(forms, 'The same for personal parts. These outputs need `.local.` in their names.'),
+  outputs: z.record(z.string(), output),
+  limits: optional(z.record(z.string(), limit), 'Size limits, by name.'),
+  install: optional(
+    z.strictObject({
+      to: z.enum(['repository', 'home']),
+      folder: optional(
+        z.union([z.string(), z.partialRecord(z.enum(['darwin', 'linux', 'win32']), z.string())]),
+        'For home: the folder, or one for each system. May start with ~ or %APPDATA%.',
+      ),
+      env: optional(z.string(), 'A variable that replaces the folder when it is set.'),
+    }),
+    'Where `ace install` puts it.',
+  ),
+  deliver: optional(text, 'How a person gets it into the tool.'),
+});
+
+export type Output = z.output<typeof output>;
+export type Limit = z.output<typeof limit>;
+export type Dialect = z.output<typeof dialect>;
+export type Surface = z.output<typeof surfaceSchema> & { name: string; file: string };
+
+export function isPerPart({ path }: Output): boolean {
+  return /\{(name|id)\}/.test(path);
+}
+
+export function scopesOf({ select, kind }: Surface): ('project' | 'global')[] {
+  return select?.scope ? [select.scope].flat() : kind === 'chat' ? ['project', 'global'] : ['project'];
+}

@@ -1,0 +1,134 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Finding } from '../core/findings.js';
+import { didYouMean } from '../core/names.js';
+import { packageRoot, realPath } from '../core/paths.js';
+import { readText } from '../core/text.js';
+import { isMapping, type Mapping, parseYaml, type YamlMapping } from '../core/yaml.js';
+import { finding } from './codes.js';
+import { isPerPart, type Surface, surfaceSchema } from './surface-schema.js';
+import { type Origin, validate } from './validate.js';
+
+/** The files of one kind that ship with ACE, and the factory's own, by name. */
+export function definitionFiles(
+  factoryDir: string | undefined,
+  folder: string,
+  extension: RegExp,
+): Record<'builtIn' | 'own', Map<string, string>> {
+  const list = (dir: string): Map<string, string> => {
+    const names = existsSync(dir)
+      ? readdirSync(dir).filter((name) => extension.test(name) && !name.startsWith('.'))
+      : [];
+    return new Map(names.sort().map((name) => [name.replace(extension, '').toLowerCase(), join(dir, name)]));
+  };
+  const hasOwn = factoryDir !== undefined && realPath(factoryDir) !== realPath(packageRoot());
+  return { builtIn: list(join(packageRoot(), folder)), own: hasOwn ? list(join(factoryDir, folder)) : new Map() };
+}
+
+/** The surfaces that a factory can name. Each is read when first asked for. */
+export class Surfaces {
+  readonly names: string[];
+  readonly ownNames: string[];
+  readonly #files: ReturnType<typeof definitionFiles>;
+  readonly #loaded = new Map<string, Surface | undefined>();
+
+  constructor(factoryDir?: string) {
+    this.#files = definitionFiles(factoryDir, 'surfaces', /\.ya?ml$/i);
+    this.ownNames = [...this.#files.own.keys()];
+    this.names = [...new Set([...this.#files.builtIn.keys(), ...this.ownNames])].sort();
+  }
+
+  /** Reports a name that is no surface. */
+  has(name: string, findings: Finding[], where: Pick<Finding, 'file' | 'line'> = {}): boolean {
+    if (this.names.includes(name)) return true;
+    findings.push(
+      finding('unknown-surface', `There is no surface \`${name}\`.`, { ...where, hint: didYouMean(name, this.names) }),
+    );
+    return false;
+  }
+
+  /** Undefined if it is unknown or broken, which is reported the first time. */
+  get(name: string, findings: Finding[]): Surface | undefined {
+    if (!this.#loaded.has(name))
+      this.#loaded.set(name, this.has(name, findings) ? this.#load(name, findings) : undefined);
+    return this.#loaded.get(name);
+  }
+
+  #load(name: string, findings: Finding[]): Surface | undefined {
+    const file = this.#files.own.get(name) ?? this.#files.builtIn.get(name) ?? '';
+    const yaml = this.#read(file, [], findings);
+    const origin = yaml && { file, lineOf: yaml.lineOf };
+    const definition = origin && validate(surfaceSchema, yaml.data, origin, findings);
+    if (!definition) return undefined;
+    const surface = { ...definition, name, file };
+    const problems = checkReferences(surface, origin);
+    findings.push(...problems);
+    return problems.length > 0 ? undefined : surface;
+  }
+
+  #read(file: string, extending: string[], findings: Finding[]): YamlMapping | undefined {
+    const text = readText(file, findings);
+    const yaml = text === undefined ? undefined : parseYaml(text, file, findings);
+    if (typeof yaml?.data.extends !== 'string') return yaml;
+    const baseName = yaml.data.extends.toLowerCase();
+    const where = { file, line: yaml.lineOf('extends') };
+    if (!this.has(baseName, findings, where)) return undefined;
+    const chain = [...extending, file];
+    const baseFile = [this.#files.own.get(baseName), this.#files.builtIn.get(baseName)].find(
+      (candidate) => candidate && !chain.includes(candidate),
+    );
+    if (!baseFile)
+      findings.push(finding('surface-invalid', `\`extends: ${baseName}\` leads back to this surface.`, where));
+    const base = baseFile ? this.#read(baseFile, chain, findings) : undefined;
+    return base && { ...yaml, data: merged(base.data, yaml.data) };
+  }
+}
+
+function merged(base: Mapping, changes: Mapping): Mapping {
+  const entries = Object.entries({ ...base, ...changes }).map(([key, value]) => {
+    const old = base[key];
+    return [key, isMapping(old) && isMapping(value) && old !== value ? merged(old, value) : value];
+  });
+  return Object.fromEntries(entries.filter(([, value]) => value !== null));
+}
+
+function checkReferences(surface: Surface, { file, lineOf }: Origin): Finding[] {
+  const { outputs, forms, personal = {}, limits = {}, install } = surface;
+  const problems: Finding[] = [];
+  const report = (path: string[], message: string, hint?: string): void =>
+    void problems.push(
+      finding('surface-invalid', `\`${path.join('.')}\` ${message}.`, { file, line: lineOf(...path), hint }),
+    );
+  const exists = (name: string, path: string[]): boolean => {
+    if (!Object.hasOwn(outputs, name))
+      report(path, `names \`${name}\`, which is not in \`outputs\``, didYouMean(name, Object.keys(outputs)));
+    return Object.hasOwn(outputs, name);
+  };
+
+  if (!/^[a-z0-9][\w.-]*$/.test(surface.name))
+    report([surface.name], 'is no name for a surface: use letters, digits and hyphens');
+  for (const [section, chosen] of Object.entries({ forms, personal }))
+    for (const [need, name] of Object.entries(chosen)) {
+      const output = name !== 'skip' && exists(name, [section, need]) ? outputs[name] : undefined;
+      const paths = [output, outputs[output?.listedIn ?? '']].flatMap((item) => item?.path ?? []);
+      if (section === 'personal' && paths.some((path) => !/\.local\.[^/]*$/.test(path)))
+        report([section, need], 'needs outputs with `.local.` in their file names, which git can ignore');
+      if (output && (need === 'memory') !== (output.format === 'memory'))
+        report([section, need], 'does not fit its output: memory facts, and only those, need `format: memory`');
+    }
+  for (const [name, output] of Object.entries(outputs)) {
+    const unknown = /\{(?!(name|id|dir|factory)\})[^}]*\}/.exec(output.path)?.[0];
+    if (unknown)
+      report(['outputs', name, 'path'], `holds ${unknown}; the placeholders are {name}, {id}, {dir} and {factory}`);
+    if (output.format === 'skill' && !output.path.includes('/'))
+      report(['outputs', name, 'path'], 'needs a folder of its own for a skill');
+    if (output.format === 'mcp' && !output.mcp) report(['outputs', name], 'needs an `mcp` dialect');
+    const list =
+      output.listedIn && exists(output.listedIn, ['outputs', name, 'listedIn']) ? outputs[output.listedIn] : undefined;
+    if (list && isPerPart(list)) report(['outputs', name, 'listedIn'], 'must name an output that holds many parts');
+  }
+  for (const [name, limit] of Object.entries(limits))
+    for (const target of limit.of) exists(target, ['limits', name, 'of']);
+  if (install?.to === 'home' && !install.folder) report(['install'], 'needs a `folder`');
+  return problems;
+}

@@ -1,0 +1,114 @@
+import * as z from 'zod/mini';
+import type { Finding } from '../core/findings.js';
+import { didYouMean } from '../core/names.js';
+import { isSafeRelative } from '../core/paths.js';
+import { splitList } from '../core/text.js';
+import { isMapping, type Mapping, type YamlMapping } from '../core/yaml.js';
+import { finding } from './codes.js';
+
+/** Editors show the description through the JSON Schemas. */
+export function optional<Schema extends z.ZodMiniType>(schema: Schema, description: string): z.ZodMiniOptional<Schema> {
+  return z.optional(schema).check(z.describe(description));
+}
+
+const scalar = z.union([z.string(), z.number()], 'text; put it in quotes');
+export const text = z.pipe(scalar, z.transform(String));
+export const lines = z.pipe(
+  z.union([scalar, z.array(scalar)], 'text, or a list of texts'),
+  z.transform((value) => [value].flat().map(String)),
+);
+export const commaList = z.pipe(
+  lines,
+  z.transform((items) => items.flatMap(splitList)),
+);
+export const names = z.pipe(
+  commaList,
+  z.transform((items) => [...new Set(items.map((item) => item.toLowerCase()))]),
+);
+export const flag = z.pipe(
+  z.union(
+    [z.boolean(), z.string().check(z.regex(/^(true|false|yes|no|on|off)$/i, '`true` or `false`'))],
+    '`true` or `false`',
+  ),
+  z.transform((value) => /^(true|yes|on)$/i.test(String(value))),
+);
+export const number = z.pipe(
+  z.union([z.number(), z.string().check(z.regex(/^[-+]?\d+(_\d{3})*(\.\d+)?$/, 'a number'))], 'a number'),
+  z.transform((value) => Number(String(value).replaceAll('_', ''))),
+);
+export const relativePath = z.pipe(
+  z.pipe(
+    text,
+    z.transform((path) => path.replaceAll('\\', '/').replace(/^(\.\/)+|(?<=.)\/+$/g, '')),
+  ),
+  z
+    .string()
+    .check(
+      z.refine(
+        (path) => path === '' || path === '.' || isSafeRelative(path),
+        'a relative path that stays inside its folder',
+      ),
+    ),
+);
+
+/** Forgives the case of known keys, and reads a known key with no value as absent. */
+export function tidyKeys(data: Mapping, known: readonly string[]): Mapping {
+  return Object.fromEntries(
+    Object.entries(data).flatMap(([key, value]) => {
+      const lower = key.toLowerCase();
+      const name = known.includes(key)
+        ? key
+        : known.find((candidate) => candidate.toLowerCase() === lower && !(candidate in data));
+      return name === undefined ? [[key, value]] : value === null ? [] : [[name, value]];
+    }),
+  );
+}
+
+export interface Origin extends Pick<YamlMapping, 'lineOf'> {
+  file: string;
+}
+
+/** Checks data against a schema, and words each problem with its file and line. */
+export function validate<Schema extends z.ZodMiniType>(
+  schema: Schema,
+  data: unknown,
+  { file, lineOf }: Origin,
+  findings: Finding[],
+): z.output<Schema> | undefined {
+  const result = schema.safeParse(data);
+  if (result.success) return result.data;
+  for (const issue of result.error.issues) {
+    if (issue.code === 'unrecognized_keys') {
+      for (const key of issue.keys) {
+        const details = { file, line: lineOf(...issue.path, key), hint: didYouMean(key, keysAt(schema, issue.path)) };
+        findings.push(finding('unknown-key', `Unknown key \`${[...issue.path, key].join('.')}\`.`, details));
+      }
+      continue;
+    }
+    const isMissing = issue.path.reduce<unknown>((value, step) => Object(value)[step], data) === undefined;
+    const message = `\`${issue.path.join('.')}\` ${isMissing ? 'is missing' : `must be ${expectation(issue)}`}.`;
+    findings.push(finding('invalid-value', message, { file, line: lineOf(...issue.path) }));
+  }
+  return undefined;
+}
+
+const TYPE_NAMES: Record<string, string> = {
+  object: '`key: value` lines',
+  record: '`key: value` lines',
+  array: 'a list',
+  string: 'text',
+  boolean: '`true` or `false`',
+};
+
+function expectation(issue: z.core.$ZodIssue): string {
+  if (issue.code === 'invalid_value') return issue.values.map((value) => `\`${String(value)}\``).join(' or ');
+  if (issue.code === 'invalid_type') return TYPE_NAMES[issue.expected] ?? `a ${issue.expected}`;
+  return issue.message === 'Invalid input' ? 'of another shape' : issue.message;
+}
+
+function keysAt(schema: unknown, path: readonly PropertyKey[]): string[] {
+  const def = schema instanceof z.ZodMiniType ? (schema.def as unknown as Mapping) : {};
+  if (def.innerType) return keysAt(def.innerType, path);
+  const shape = isMapping(def.shape) ? def.shape : {};
+  return path.length === 0 ? Object.keys(shape) : keysAt(def.valueType ?? shape[String(path[0])], path.slice(1));
+}
