@@ -1,0 +1,69 @@
+import { basename, join } from 'node:path';
+import { ancestors } from '../../core/paths.js';
+import { checkManifests } from '../checks/manifests.js';
+import { descendants } from '../disk.js';
+import { readHeader, textOf } from '../header.js';
+import { type LoadingModel, stringsOf } from '../scan.js';
+import { addServers, type ServerSource } from '../servers.js';
+import { addAgents } from './agents.js';
+import { addInstructions } from './instructions.js';
+import { Launch } from './launch.js';
+import { fitListing } from './listing.js';
+import { addMemory } from './memory.js';
+import { placesOf, pluginsOf } from './places.js';
+import { addSkills } from './skills.js';
+
+export const model: LoadingModel = {
+  basis: 'checked against Claude Code 2.1.358',
+  load(scan, nested, options) {
+    const launch = new Launch(scan);
+    addInstructions(launch, nested);
+    addOutputStyle(launch);
+    addAgents(launch);
+    addMcp(launch);
+    checkManifests(scan, launch.userFolder);
+    return { listing: fitListing(launch, addSkills(launch, nested), options.model), memoryFolder: addMemory(launch) };
+  },
+};
+
+function addOutputStyle(launch: Launch): void {
+  const { scan } = launch;
+  const [chosen] = stringsOf(launch.setting('outputStyle'));
+  if (!chosen) return;
+  for (const { folder, layer } of placesOf(launch, 'output-styles', [])) {
+    for (const { path } of descendants(folder).filter(({ name }) => name.endsWith('.md'))) {
+      const identity = scan.file('instructions', path, layer);
+      const source = scan.read(identity) ?? '';
+      const { data, body } = readHeader(source);
+      if ((textOf(data.name) || basename(path, '.md')) !== chosen) continue;
+      scan.add({ ...identity, source, load: 'eager', eager: body.trim(), reason: 'The chosen output style.' });
+      return;
+    }
+  }
+}
+
+function addMcp(launch: Launch): void {
+  const { scan, stateFile, projectState } = launch;
+  const shared = ancestors(scan.cwd).map((folder): ServerSource => {
+    const path = join(folder, '.mcp.json');
+    return { path, layer: scan.layerOf(folder), servers: scan.json(path)?.mcpServers };
+  });
+  const plugins = pluginsOf(launch).map(({ name, root }): ServerSource => {
+    const path = join(root, '.mcp.json');
+    const file = scan.json(path) ?? {};
+    const servers = Object.entries(file.mcpServers ?? file).map(([own, server]) => [`plugin:${name}:${own}`, server]);
+    return { path, layer: 'plugin', servers: Object.fromEntries(servers) };
+  });
+  const sources: ServerSource[] = [
+    { path: stateFile, layer: 'local', servers: projectState.mcpServers },
+    ...shared,
+    { path: stateFile, layer: 'global', servers: launch.state.mcpServers },
+    ...plugins,
+  ];
+  const refused = [...launch.list('disabledMcpjsonServers'), ...stringsOf(projectState.disabledMcpjsonServers)];
+  addServers(scan, sources, (name, server, source) => {
+    if (stringsOf(projectState.disabledMcpServers).includes(name)) return 'It is switched off in `/mcp`.';
+    if (shared.includes(source) && refused.includes(name)) return '`disabledMcpjsonServers` switches it off.';
+    return server.command || server.type ? undefined : 'A server with a `url` needs a `type`.';
+  });
+}

@@ -1,0 +1,122 @@
+import { basename, dirname, join, resolve } from 'node:path';
+import { ancestors } from '../../core/paths.js';
+import { count, someOf } from '../../core/text.js';
+import type { Mapping } from '../../core/yaml.js';
+import { isFile, readQuietly, resolved } from '../disk.js';
+import { mappingOf, type Scan, stringsOf } from '../scan.js';
+import type { AuditLayer } from '../types.js';
+
+const MAX_SLUG = 200;
+const MANAGED_FOLDERS: Record<string, string> = {
+  darwin: '/Library/Application Support/ClaudeCode',
+  win32: 'C:\\Program Files\\ClaudeCode',
+};
+
+/** What Claude Code knows when it starts in a directory: its folders, settings and saved state. */
+export class Launch {
+  readonly scan: Scan;
+  readonly userFolder: string;
+  readonly managedFolder =
+    process.env.ACE_CLAUDE_MANAGED_DIR || MANAGED_FOLDERS[process.platform] || '/etc/claude-code';
+  /** The main checkout. It differs from the root only in a git worktree. */
+  readonly mainRoot: string;
+  /** The folders whose skills, commands and subagents count, nearest first. */
+  readonly projectFolders: string[];
+  readonly stateFile: string;
+  readonly state: Mapping;
+  readonly projectState: Mapping;
+  /** Strongest first. */
+  readonly #settings: { layer: AuditLayer; path: string; values: Mapping }[] = [];
+
+  constructor(scan: Scan) {
+    this.scan = scan;
+    this.userFolder = scan.configFolder('CLAUDE_CONFIG_DIR', '.claude');
+    this.mainRoot = mainCheckout(scan.root);
+    const above = scan.gitRoot ? scan.chain : ancestors(scan.cwd);
+    const home = above.findIndex((folder) => scan.isHome(folder));
+    this.projectFolders = home === -1 ? above : above.slice(0, home);
+    this.stateFile = join(process.env.CLAUDE_CONFIG_DIR ? this.userFolder : scan.home, '.claude.json');
+    this.state = scan.json(this.stateFile) ?? {};
+    this.projectState = mappingOf(mappingOf(this.state.projects)[this.mainRoot.replaceAll('\\', '/')]);
+    this.#readSettings();
+  }
+
+  /** A setting's values in every file that applies, strongest first. */
+  values(key: string): unknown[] {
+    return this.#settings.map(({ values }) => values[key]).filter((value) => value !== undefined);
+  }
+
+  setting(key: string): unknown {
+    return this.values(key)[0];
+  }
+
+  list(key: string): string[] {
+    return this.values(key).flatMap(stringsOf);
+  }
+
+  merged(key: string): Mapping {
+    return Object.assign({}, ...this.values(key).map(mappingOf).reverse());
+  }
+
+  variable(name: string): string | undefined {
+    return stringsOf(this.merged('env')[name])[0] ?? process.env[name];
+  }
+
+  #readSettings(): void {
+    const { scan } = this;
+    const userFile = join(this.userFolder, 'settings.json');
+    const places: [AuditLayer, string][] = [
+      ['managed', join(this.managedFolder, 'managed-settings.json')],
+      ['local', join(this.mainRoot, '.claude/settings.local.json')],
+      ['local', join(scan.cwd, '.claude/settings.local.json')],
+      [scan.isHome(scan.cwd) ? 'global' : 'project', join(scan.cwd, '.claude/settings.json')],
+      ['global', userFile],
+    ];
+    for (const [path, layer] of new Map(places.map(([layer, path]) => [path, layer]))) {
+      const identity = scan.file('settings', path, layer);
+      const values = scan.json(path);
+      if (values) {
+        this.#settings.push({ layer, path, values });
+        scan.add({ ...identity, load: 'lazy', reason: 'Applies from launch; its text is not sent to the model.' });
+      } else if (isFile(path)) scan.skip(identity, 'It is empty or not valid JSON.');
+    }
+    for (const folder of this.projectFolders.slice(1)) this.#reportDropped(folder);
+  }
+
+  #reportDropped(folder: string): void {
+    const { scan } = this;
+    const path = join(folder, '.claude/settings.json');
+    const values = scan.json(path);
+    if (!values || this.#settings.some((applied) => resolved(applied.path) === resolved(path))) return;
+    const kept = this.values('permissions').flatMap(denyRules);
+    const lost = denyRules(values.permissions).filter((rule) => !kept.includes(rule));
+    const others = Object.keys(values).filter((key) => key !== 'permissions' && key !== '$schema');
+    const losses = [
+      lost.length > 0 && `${count(lost.length, 'deny rule')}: ${lost.join(', ')}`,
+      others.length > 0 && `the keys ${someOf(others, 8)}`,
+    ].filter(Boolean);
+    const reason = `A launch from here ignores these settings${losses.length > 0 ? `, and loses ${losses.join('; ')}` : ''}.`;
+    scan.skip(scan.file('settings', path, scan.layerOf(folder)), reason, 'settings-dropped');
+  }
+}
+
+export function denyRules(permissions: unknown): string[] {
+  return stringsOf(mappingOf(permissions).deny);
+}
+
+function mainCheckout(root: string): string {
+  const own = /^gitdir: (.+)/.exec(readQuietly(join(root, '.git')) ?? '')?.[1]?.trim();
+  // A submodule has a `.git` file too, but no `commondir`.
+  const common = own && readQuietly(resolve(root, own, 'commondir'))?.trim();
+  if (!own || !common) return root;
+  const shared = resolved(resolve(root, own, common));
+  return basename(shared) === '.git' ? dirname(shared) : shared;
+}
+
+/** The name under `~/.claude/projects` for a folder's transcripts and memory. */
+export function projectSlug(folder: string): string {
+  const slug = folder.replace(/[^a-zA-Z0-9]/g, '-');
+  if (slug.length <= MAX_SLUG) return slug;
+  const hash = folder.split('').reduce((sum, character) => (sum * 31 + character.charCodeAt(0)) | 0, 0);
+  return `${slug.slice(0, MAX_SLUG)}-${Math.abs(hash).toString(36)}`;
+}

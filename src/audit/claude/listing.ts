@@ -1,0 +1,107 @@
+import { count, digits, someOf } from '../../core/text.js';
+import { type Entry, mappingOf, stringsOf } from '../scan.js';
+import type { AuditReport } from '../types.js';
+import type { Launch } from './launch.js';
+
+export interface Listed {
+  entry: Entry;
+  /** The frontmatter's name, shown beside the folder's unless it is taken. */
+  alias?: string;
+  /** Absent when the settings ask for the name alone. */
+  description?: string;
+}
+
+/** The length of each built-in skill's line. These keep their descriptions whatever the budget. */
+const BUNDLED = {
+  dataviz: 1447,
+  'update-config': 707,
+  'keybindings-help': 248,
+  'code-review': 1075,
+  simplify: 188,
+  'fewer-permission-prompts': 191,
+  loop: 344,
+  'claude-api': 1186,
+  'workflow-authoring': 252,
+  run: 368,
+};
+const BUILT_IN_PLUGIN = { 'plugin-authoring': 275 };
+/** Built-in commands come last, and give way like anyone's. */
+const BUILT_IN_COMMANDS = { init: 67, 'security-review': 90 };
+const OLDER_MODEL = /claude-(3|(haiku|sonnet|opus)-4(-[0-6])?(?!-?\d\b))/;
+const WIDE =
+  /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff00-\uff60\u2705\u274c\u2728\u26a1]/g;
+const WEEK_MS = 7 * 24 * 3600 * 1000;
+
+/** Gives each entry its line of the listing. Past the budget, that is the bare name. */
+export function fitListing(launch: Launch, listed: Listed[], model: string | undefined): AuditReport['listing'] {
+  const names = new Set(listed.map(({ entry }) => entry.name));
+  const lines = listed.map(({ entry, alias, description }) => {
+    const isShown = alias && !names.has(alias) && names.add(alias);
+    const bare = `- ${entry.name}${isShown ? ` (${alias})` : ''}`;
+    entry.eager = description === undefined ? bare : `${bare}: ${description}`;
+    if (description === undefined) Object.assign(entry, { load: 'lazy', reason: 'The settings list only its name.' });
+    return { entry, bare, extra: widthOf(entry.eager) - widthOf(bare) };
+  });
+
+  const overrides = launch.merged('skillOverrides');
+  const present = (sizes: Record<string, number>): [string, number][] =>
+    Object.entries(sizes).filter(([name]) => !listed.some(({ entry }) => entry.name === name) && !overrides[name]);
+  const hasBundled = launch.setting('disableBundledSkills') !== true;
+  const fixed = present(hasBundled ? { ...BUNDLED, ...BUILT_IN_PLUGIN } : BUILT_IN_PLUGIN).map(([, size]) => size);
+  const commands = present(hasBundled ? BUILT_IN_COMMANDS : {});
+  const always = [...fixed, ...lines.map(({ bare }) => widthOf(bare)), ...commands.map(([name]) => name.length + 2)];
+  const least = sum(always) + always.length - 1;
+  const extras = [...lines.map(({ extra }) => extra), ...commands.map(([name, size]) => size - name.length - 2)];
+  const characters = least + sum(extras);
+  const budget = budgetOf(launch, model);
+
+  let room = budget - least;
+  const dropped: string[] = [];
+  const usage = mappingOf(launch.state.skillUsage);
+  const ranked = lines.map((line) => ({ ...line, score: scoreOf(usage[line.entry.name]) }));
+  for (const { entry, bare, extra } of ranked.sort((a, b) => b.score - a.score)) {
+    if (extra <= room) room -= extra;
+    else if (extra > 0) {
+      Object.assign(entry, {
+        load: 'lazy',
+        eager: bare,
+        reason: 'Only its name is listed: the listing is over budget.',
+      });
+      dropped.push(entry.name);
+    }
+  }
+  if (dropped.length > 0) {
+    const sizes = `The skill listing needs ${digits(characters)} characters and may have ${digits(budget)}`;
+    const loss = `${digits(dropped.length)} of ${count(lines.length, 'description')}`;
+    launch.scan.report('listing-over-budget', `${sizes}, so it drops ${loss}: ${someOf(dropped)}.`);
+  }
+  return { characters, budget };
+}
+
+function budgetOf(launch: Launch, chosen: string | undefined): number {
+  const model = chosen ?? launch.variable('ANTHROPIC_MODEL') ?? stringsOf(launch.setting('model'))[0] ?? '';
+  const window = OLDER_MODEL.test(model) ? (/\[1m\]/i.test(model) ? 4_000_000 : 800_000) : 3_000_000;
+  const fraction = Number(launch.setting('skillListingBudgetFraction')) || 0.01;
+  return Number(launch.variable('SLASH_COMMAND_TOOL_CHAR_BUDGET')) || Math.floor(window * fraction);
+}
+
+/** Uses count for half as much each week, but never for less than a tenth. */
+function scoreOf(usage: unknown): number {
+  const { usageCount, lastUsedAt } = mappingOf(usage);
+  return Number(usageCount) * Math.max(0.1, 0.5 ** ((Date.now() - Number(lastUsedAt)) / WEEK_MS)) || 0;
+}
+
+/** The budget counts terminal columns. */
+function widthOf(text: string): number {
+  return text.length + (text.match(WIDE)?.length ?? 0);
+}
+
+function sum(numbers: number[]): number {
+  return numbers.reduce((total, number) => total + number, 0);
+}
+
+/** True for a skill, subagent or server that comes with Claude Code or with a claude.ai account. */
+export function isBuiltIn(name: string): boolean {
+  const others = /^(claude|claude-code-guide|Explore|Plan|general-purpose|statusline-setup|fork|ide|claude_ai_.*)$/;
+  return others.test(name) || Object.hasOwn({ ...BUNDLED, ...BUILT_IN_PLUGIN, ...BUILT_IN_COMMANDS }, name);
+}

@@ -1,0 +1,48 @@
+import { basename, join, resolve } from 'node:path';
+import { expandHome } from '../../core/paths.js';
+import { count, digits } from '../../core/text.js';
+import { descendants } from '../disk.js';
+import { isOn, readHeader } from '../header.js';
+import { type Identity, stringsOf } from '../scan.js';
+import { type Launch, projectSlug } from './launch.js';
+import { readMarkup } from './markup.js';
+
+const MAX_LINES = 200;
+const MAX_CHARACTERS = 25_000;
+
+/** Adds the auto memory, and gives its folder. */
+export function addMemory(launch: Launch): string {
+  const { scan } = launch;
+  const [chosen] = stringsOf(launch.setting('autoMemoryDirectory'));
+  const usual = join(launch.userFolder, 'projects', projectSlug(launch.mainRoot), 'memory');
+  const folder = chosen ? resolve(scan.cwd, expandHome(chosen)) : usual;
+  const isOff =
+    launch.setting('autoMemoryEnabled') === false || isOn(launch.variable('CLAUDE_CODE_DISABLE_AUTO_MEMORY'));
+
+  for (const { path } of descendants(folder, (_, depth) => depth < 3).filter(({ name }) => name.endsWith('.md'))) {
+    const identity: Identity = { kind: 'memory', name: basename(path), path, layer: 'local' };
+    const source = scan.read(identity);
+    if (source === undefined) continue;
+    if (isOff) scan.skip(identity, 'Auto memory is switched off.');
+    else if (path !== join(folder, 'MEMORY.md'))
+      scan.add({ ...identity, source, load: 'lazy', lazy: source, reason: 'A memory that the model reads on demand.' });
+    else {
+      const { text } = readMarkup(readHeader(source).body);
+      const eager = startOf(text);
+      const lazy = text.slice(eager.length);
+      if (text === '') scan.skip(identity, 'It is empty.');
+      else scan.add({ ...identity, source, load: 'eager', eager, lazy, reason: "This repository's auto memory." });
+      const [kept = 0, all = 0] = [eager, text].map((part) => part.split('\n').length);
+      if (lazy)
+        scan.report('memory-cut', `Only the first ${digits(kept)} of ${count(all, 'line')} load.`, { file: path });
+    }
+  }
+  return folder;
+}
+
+function startOf(text: string): string {
+  const start = text.split('\n', MAX_LINES).join('\n');
+  if (start.length <= MAX_CHARACTERS) return start;
+  const lineEnd = start.lastIndexOf('\n', MAX_CHARACTERS);
+  return start.slice(0, lineEnd > 0 ? lineEnd : MAX_CHARACTERS);
+}

@@ -1,0 +1,72 @@
+import { join, relative } from 'node:path';
+import { toPosix } from '../../core/paths.js';
+import { someOf } from '../../core/text.js';
+import { children, stat } from '../disk.js';
+import { mappingOf, stringsOf } from '../scan.js';
+import type { AuditLayer } from '../types.js';
+import type { Launch } from './launch.js';
+
+/** A folder of skills, commands or subagents. */
+export interface Place {
+  folder: string;
+  layer: AuditLayer;
+  /** A plugin's name and a colon. */
+  prefix?: string;
+  /** Why what it holds is not listed at launch. */
+  deferred?: string;
+}
+
+const KINDS = { skills: 'skill', commands: 'command', agents: 'agent', 'output-styles': 'instructions' } as const;
+type Holding = keyof typeof KINDS;
+
+/** Where Claude Code looks, with the winner of a name clash first. */
+export function placesOf(launch: Launch, holding: Holding, nested: string[]): Place[] {
+  const { scan } = launch;
+  const inside = (folder: string): string => join(folder, '.claude', holding);
+  const user: Place[] = [{ folder: join(launch.userFolder, holding), layer: 'global' }];
+  const project = launch.projectFolders.map(
+    (folder): Place => ({ folder: inside(folder), layer: scan.layerOf(folder) }),
+  );
+  if (launch.mainRoot !== scan.root) {
+    const [own, main] = [inside(scan.root), inside(launch.mainRoot)];
+    if (stat(own)) reportHidden(launch, holding, own, main);
+    else project.push({ folder: main, layer: 'project' });
+  }
+  return [
+    { folder: inside(launch.managedFolder), layer: 'managed' },
+    ...(holding === 'skills' || holding === 'commands' ? [...user, ...project] : [...project, ...user]),
+    ...pluginsOf(launch).map(
+      ({ name, root }): Place => ({ folder: join(root, holding), layer: 'plugin', prefix: `${name}:` }),
+    ),
+    ...nested.map((folder): Place => {
+      const deferred = `Listed after a file in ${toPosix(relative(scan.cwd, folder))}/ is read.`;
+      return { folder: inside(folder), layer: 'project', deferred };
+    }),
+  ];
+}
+
+function reportHidden({ scan }: Launch, holding: Holding, own: string, main: string): void {
+  const present = new Set(children(own).map(({ name }) => name));
+  const lost = children(main).filter(({ name, type }) => !present.has(name) && type !== 'dangling' && name[0] !== '.');
+  if (lost.length === 0) return;
+  const kind = KINDS[holding];
+  const reason = `This worktree has its own .claude/${holding}, which hides the main checkout's`;
+  const names = lost.map(({ name }) => name.replace(/\.md$/, ''));
+  for (const [index, { path }] of lost.entries()) {
+    const file = kind === 'skill' ? join(path, 'SKILL.md') : path;
+    scan.skip({ kind, name: names[index] ?? '', path: file, layer: 'project' }, `${reason}.`);
+  }
+  scan.report('worktree-loses', `${reason}: ${someOf(names)}.`, { file: own });
+}
+
+/** The installed plugins that the settings switch on. */
+export function pluginsOf(launch: Launch): { name: string; root: string }[] {
+  const enabled = Object.entries(launch.merged('enabledPlugins')).filter(([, isEnabled]) => isEnabled === true);
+  if (enabled.length === 0) return [];
+  const installed = mappingOf(launch.scan.json(join(launch.userFolder, 'plugins/installed_plugins.json'))?.plugins);
+  return enabled.flatMap(([id]) => {
+    const copies = [installed[id]].flat().map(mappingOf);
+    const copy = copies.find(({ projectPath }) => projectPath === launch.mainRoot) ?? copies[0];
+    return stringsOf(copy?.installPath).map((root) => ({ name: id.replace(/@.*/, ''), root }));
+  });
+}

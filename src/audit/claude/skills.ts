@@ -1,0 +1,157 @@
+import { basename, dirname, join, relative, sep } from 'node:path';
+import { count, digits, oneLine, someOf } from '../../core/text.js';
+import { type Child, children, descendants, readQuietly, resolved, stat } from '../disk.js';
+import { globsOf, type Header, isOn, readHeader, textOf } from '../header.js';
+import type { Identity, Scan } from '../scan.js';
+import type { Launch } from './launch.js';
+import type { Listed } from './listing.js';
+import { type Place, placesOf } from './places.js';
+
+const MAX_DESCRIPTION = 1536;
+const MAX_FIRST_LINE = 100;
+const RESERVED = ['synced', 'anthropic-skills'];
+
+interface Candidate {
+  identity: Identity;
+  place: Place;
+}
+
+/** Adds skills and commands, and gives those that want a line in the listing, in its order. */
+export function addSkills(launch: Launch, nested: string[]): Listed[] {
+  const { scan } = launch;
+  const skills = placesOf(launch, 'skills', nested).flatMap((place) => skillsIn(scan, place));
+  const commands = placesOf(launch, 'commands', []).flatMap((place) => commandsIn(scan, place));
+  const isOwn = ({ place }: Candidate): boolean => !place.prefix && !place.deferred;
+  const candidates = [
+    ...skills.filter(isOwn),
+    ...commands.filter(isOwn).sort((a, b) => a.identity.name.localeCompare(b.identity.name, 'en')),
+    ...[...commands, ...skills].filter((candidate) => !isOwn(candidate)),
+  ];
+
+  const overrides = launch.merged('skillOverrides');
+  const files = new Map<string, string>();
+  const listed = new Map<string, Listed>();
+  const unlisted = new Map<string, string>();
+  for (const { identity, place } of candidates) {
+    const { name, path } = identity;
+    const source = scan.read(identity);
+    if (source === undefined) continue;
+    const real = resolved(path);
+    const twin = files.get(real);
+    if (twin) {
+      scan.skip(identity, `The same file as ${scan.show(twin)}, which is listed once.`);
+      continue;
+    }
+    files.set(real, path);
+    const header = readHeader(source);
+    const hidden = whyUnlisted(identity, header, place, overrides[name]);
+    // A skill that stays out of the listing does not keep a weaker namesake out of it.
+    const winner = place.deferred ? undefined : (listed.get(name)?.entry.path ?? (hidden && unlisted.get(name)));
+    if (overrides[name] === 'off') scan.skip(identity, 'The setting `skillOverrides` switches it off.');
+    else if (winner) scan.skip(identity, `\`${name}\` is shadowed by ${scan.show(winner)}.`, 'item-shadowed');
+    else {
+      const reason = hidden ?? 'Its description is listed; the body loads on use.';
+      const entry = scan.add({ ...identity, source, lazy: header.body, load: hidden ? 'lazy' : 'eager', reason });
+      const alias = identity.kind === 'skill' && textOf(header.data.name);
+      if (hidden) unlisted.set(name, path);
+      else
+        listed.set(name, {
+          entry,
+          alias: alias ? (place.prefix ?? '') + alias : undefined,
+          description: overrides[name] === 'name-only' ? undefined : describe(launch, identity, header, source),
+        });
+    }
+  }
+  return [...listed.values()];
+}
+
+function whyUnlisted({ kind }: Identity, { data }: Header, place: Place, override: unknown): string | undefined {
+  const globs = kind === 'skill' ? globsOf(data.paths) : [];
+  if (isOn(data['disable-model-invocation']) || override === 'user-invocable-only')
+    return 'Loads only when a person asks for it by name.';
+  if (place.prefix && !data.description && !data.when_to_use) return 'A plugin lists only what has a description.';
+  return globs.length > 0 ? `Listed after a file matching ${someOf(globs, 3)} is read.` : place.deferred;
+}
+
+function describe(launch: Launch, { path: file, kind }: Identity, header: Header, source: string): string {
+  const { scan } = launch;
+  const { data, body, fault } = header;
+  const own = textOf(data.description);
+  if (fault || (data.description && !own)) {
+    const message = `${fault ?? 'The description is not text'}, so the first line stands in for the description.`;
+    scan.report('metadata-dropped', message, { file, line: 1 });
+  }
+  const typed = /^description:[ \t]+([^"'|>\s].*)/m.exec(source)?.[1] ?? '';
+  const cutAt = own && typed.startsWith(own) && /^\s*(#|---)/.exec(typed.slice(own.length))?.[1];
+  if (cutAt) {
+    const hint = cutAt === '#' ? 'Put the description in quotes.' : 'Use another kind of dash.';
+    scan.report('description-cut', `The description ends early, at its \`${cutAt}\`.`, { file, hint });
+  }
+
+  const whole = [own || firstLine(body) || (kind === 'skill' ? 'Skill' : 'Custom command'), textOf(data.when_to_use)]
+    .filter(Boolean)
+    .map(oneLine)
+    .join(' - ')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;');
+  const limit = Number(launch.setting('skillListingMaxDescChars')) || MAX_DESCRIPTION;
+  if (whole.length > limit) {
+    const message = `The description has ${count(whole.length, 'character')}, and is cut at ${digits(limit)}.`;
+    scan.report('description-cut', message, { file });
+  }
+  return whole.length > limit ? `${whole.slice(0, limit - 1)}…` : whole;
+}
+
+function firstLine(body: string): string {
+  const line = (/\S.*/.exec(body)?.[0] ?? '').trim().replace(/^#+\s+/, '');
+  return line.length > MAX_FIRST_LINE ? `${line.slice(0, MAX_FIRST_LINE - 3)}...` : line;
+}
+
+function skillsIn(scan: Scan, place: Place): Candidate[] {
+  const { folder, layer, prefix = '' } = place;
+  if (!stat(folder)) scan.read({ kind: 'skill', name: basename(folder), path: folder, layer });
+  const found = children(folder).sort((a, b) => a.name.localeCompare(b.name, 'en'));
+  return found.flatMap((child) => {
+    const identity: Identity = { kind: 'skill', name: prefix + child.name, path: join(child.path, 'SKILL.md'), layer };
+    if (RESERVED.includes(child.name)) return [];
+    if (child.type === 'dangling') {
+      scan.skip(identity, 'This link leads to a folder that does not exist.', 'link-dangling', { file: child.path });
+      return [];
+    }
+    if (child.type === 'folder' && stat(identity.path)) return [{ identity, place }];
+    if (!prefix) reportMisplaced(scan, child, identity);
+    return [];
+  });
+}
+
+function reportMisplaced(scan: Scan, child: Child, identity: Identity): void {
+  if (child.type === 'file') {
+    const text = readQuietly(child.path) ?? '';
+    const loose = { ...identity, name: child.name.replace(/\.md$/, ''), path: child.path };
+    if (/^\S*[\\/]\S*$/.test(text)) scan.skip(loose, 'This is a link that git checked out as text.', 'link-as-text');
+    else if (child.name.endsWith('.md') && readHeader(text).data.description)
+      scan.skip(loose, 'A skill needs a folder of its own.', 'skill-misplaced');
+    return;
+  }
+  for (const { name, path, type } of descendants(child.path, ({ name }, depth) => depth < 4 && name[0] !== '.')) {
+    if (name.toLowerCase() !== 'skill.md') continue;
+    const stray = { ...identity, name: basename(dirname(path)), path };
+    const reason = name === 'SKILL.md' ? 'Claude Code looks only one folder deep.' : 'The name must be `SKILL.md`.';
+    if (type === 'dangling') scan.read(stray);
+    else scan.skip(stray, `This skill is not found. ${reason}`, 'skill-misplaced');
+  }
+}
+
+function commandsIn(scan: Scan, place: Place): Candidate[] {
+  const files = descendants(place.folder).filter(({ name, type }) => name.endsWith('.md') || type === 'dangling');
+  const isSkillFile = ({ name }: Child): boolean => name.toLowerCase() === 'skill.md';
+  const skillFolders = new Set(files.filter(isSkillFile).map(({ path }) => dirname(path)));
+  return files.flatMap((file) => {
+    const stem = relative(place.folder, isSkillFile(file) ? dirname(file.path) : file.path.replace(/\.md$/, ''));
+    const name = (place.prefix ?? '') + (stem || basename(place.folder)).replaceAll(sep, ':');
+    const identity: Identity = { kind: 'command', name, path: file.path, layer: place.layer };
+    if (isSkillFile(file) || !skillFolders.has(dirname(file.path))) return [{ identity, place }];
+    scan.skip(identity, 'The SKILL.md beside it is the only command of this folder.');
+    return [];
+  });
+}

@@ -1,0 +1,33 @@
+import { basename, join } from 'node:path';
+import type { Finding } from '../../core/findings.js';
+import { finding } from '../../sync/codes.js';
+import { type Change, type Plan, planWrite } from '../../sync/plan.js';
+import { transact, userStateDir, type WriteOptions } from '../../sync/transact.js';
+import type { AuditReport } from '../types.js';
+import { PAGE_START, renderPage } from './page.js';
+
+/** Writes the report's page. Any other file at that path is replaced only under `force`, after a backup. */
+export async function writePage(
+  report: AuditReport,
+  file: string,
+  { dryRun, force }: WriteOptions,
+): Promise<{ findings: Finding[]; applied: boolean }> {
+  const stateDir = userStateDir();
+  const plan = (): Plan => {
+    const findings: Finding[] = [];
+    const changes = planWrite(file, renderPage(report), findings);
+    const before = changes[0]?.before;
+    // A shell's `>` or `mktemp` leaves an empty file, which holds nobody's work.
+    if (!before?.length || before.toString().replaceAll('\r\n', '\n').startsWith(PAGE_START))
+      return { changes, findings };
+    if (!force) {
+      const hint = 'Name another file, or add `--force` to replace it after a backup.';
+      return { changes: [], findings: [finding('conflict-foreign', 'This is not an audit page.', { file, hint })] };
+    }
+    const path = join(stateDir, 'backups', `audit-${Date.now()}-${process.pid}`, basename(file));
+    const backup: Change = { action: 'create', path, content: before, mode: 0o600, internal: true };
+    return { changes: [backup, ...changes], findings: [finding('backup-saved', `Backup: ${path}`, { file })] };
+  };
+  const { findings, applied } = await transact(stateDir, plan, { dryRun });
+  return { findings, applied };
+}

@@ -1,0 +1,20 @@
+import { resolve } from 'node:path';
+import { finding as coreFinding } from '../core/codes.js';
+import { FindingError } from '../core/findings.js';
+import { realPath } from '../core/paths.js';
+import { stat } from './disk.js';
+import { searchNested } from './nested.js';
+import type { AuditOptions, AuditReport } from './types.js';
+
+export type * from './types.js';
+
+/** What an AI tool loads when it starts in a directory, and at what cost. Starts no client and writes nothing. */
+export async function audit(options: AuditOptions = {}): Promise<AuditReport> {
+  const cwd = realPath(resolve(options.cwd ?? '.'));
+  if (!stat(cwd)?.isDirectory())
+    throw new FindingError(coreFinding('file-system', 'This is not a directory.', { file: cwd }));
+  // Git searches the repository while the tokenizer loads.
+  const search = searchNested(cwd);
+  const { inspect } = await import('./inspect.js');
+  return inspect(cwd, search, options);
+}

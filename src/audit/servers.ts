@@ -1,0 +1,38 @@
+import { isMapping, type Mapping } from '../core/yaml.js';
+import { mappingOf, type Scan } from './scan.js';
+import type { AuditLayer } from './types.js';
+
+export interface ServerSource {
+  path: string;
+  layer: AuditLayer;
+  /** Name to definition. Definitions hold secrets, and no part of one reaches the report. */
+  servers: unknown;
+}
+
+/** Adds MCP servers, strongest source first. `whyOff` gives the reason why one does not start. */
+export function addServers(
+  scan: Scan,
+  sources: ServerSource[],
+  whyOff: (name: string, server: Mapping, source: ServerSource) => string | undefined,
+): void {
+  const winners = new Map<string, string>();
+  for (const source of sources) {
+    const { path, layer } = source;
+    for (const [name, server] of Object.entries(mappingOf(source.servers))) {
+      const identity = { kind: 'mcp', name, path, layer } as const;
+      const winner = winners.get(name);
+      const off = isMapping(server) && (server.command || server.url) ? whyOff(name, server, source) : undefined;
+      if (!isMapping(server) || !(server.command || server.url))
+        scan.skip(identity, `The server \`${name}\` has neither a \`command\` nor a \`url\`.`, 'config-ignored', {
+          hint: 'Give it one of the two.',
+        });
+      else if (off) scan.skip(identity, off);
+      else if (winner) scan.skip(identity, `The server \`${name}\` in ${scan.show(winner)} wins.`, 'item-shadowed');
+      else {
+        winners.set(name, path);
+        const sent = server.alwaysLoad === true ? 'tools load with their full schemas' : 'tools are announced';
+        scan.add({ ...identity, load: 'eager', reason: `Its ${sent} at launch; only running it would tell the cost.` });
+      }
+    }
+  }
+}

@@ -1,0 +1,90 @@
+import type { AuditItem, AuditReport } from '../../audit/types.js';
+import { count, digits } from '../../core/text.js';
+import type { Span, Terminal } from '../terminal.js';
+
+const SHOWN_ITEMS = 10;
+const SHOWN_CHANGES = 5;
+const BAR_WIDTH = 16;
+
+export function showAudit(report: AuditReport & { page?: string }, terminal: Terminal, all = false): void {
+  const { tool, basis, items, totals, listing, memoryFolder, page } = report;
+  const servers = totals.unknown > 0 ? `, plus ${count(totals.unknown, 'MCP server')} of unknown cost` : '';
+  terminal.line(['bold', `${tool} loads about ${count(totals.eagerTokens, 'token')} at launch`], servers);
+  terminal.line(['dim', `Estimates; ${basis}.`]);
+
+  if (items.length === 0) terminal.line('Nothing on disk adds to its context here.');
+  else {
+    const layers = Object.entries(totals.layers).sort(([, a], [, b]) => b.eagerTokens - a.eagerTokens);
+    const layerRows = layers.map(([layer, cost]): Span[] => [...costCells(cost, totals.eagerTokens), ['bold', layer]]);
+    const shown = all
+      ? items
+      : items.filter(({ load, kind }) => load !== 'none' && kind !== 'settings').slice(0, SHOWN_ITEMS);
+    const itemRows = shown.map((item): Span[] => [
+      ...costCells(item, totals.eagerTokens),
+      item.layer,
+      item.kind,
+      ...(all ? [item.load, fit(item.name), ['dim', item.reason] as const] : [fit(item.name, terminal.columns - 60)]),
+    ]);
+    const heading = ['eager', '', 'lazy', 'layer', 'kind', ...(all ? ['load'] : []), 'name'];
+    terminal.line();
+    terminal.table([heading.map((text): Span => ['dim', text]), ...layerRows, [], ...itemRows], {
+      rightAligned: [0, 2],
+    });
+    showRest(
+      items.filter((item) => !shown.includes(item)),
+      terminal,
+    );
+  }
+
+  if (listing || memoryFolder || page) terminal.line();
+  if (listing)
+    terminal.line(
+      ['dim', 'Skill listing: '],
+      `${digits(listing.characters)} of ${digits(listing.budget)} characters, with the built-in skills`,
+    );
+  if (memoryFolder) terminal.line(['dim', 'Memory folder: '], terminal.path(memoryFolder));
+  if (page) terminal.line(['dim', 'Page: '], terminal.path(page));
+  showChanges(report, terminal, all);
+}
+
+function costCells({ eagerTokens, lazyTokens }: Pick<AuditItem, 'eagerTokens' | 'lazyTokens'>, total: number): Span[] {
+  const eighths = eagerTokens ? Math.max(1, Math.round((8 * BAR_WIDTH * eagerTokens) / total)) : 0;
+  const bar = '█'.repeat(eighths >> 3) + ' ▏▎▍▌▋▊▉'.charAt(eighths % 8).trim();
+  return [tokens(eagerTokens), ['cyan', bar], ['dim', tokens(lazyTokens)]];
+}
+
+export function tokens(value: number | null): string {
+  return value === null ? 'unknown' : digits(value);
+}
+
+/** One line, keeping the end of a long name, which tells paths apart. */
+export function fit(name: string, width = Number.POSITIVE_INFINITY): string {
+  const line = name.replace(/\s/g, ' ');
+  const room = Math.max(width, 20);
+  return line.length > room ? `…${line.slice(1 - room)}` : line;
+}
+
+function showRest(rest: AuditItem[], terminal: Terminal): void {
+  const kinds = Object.entries({ eager: 'eager', lazy: 'lazy', none: 'not loaded' }).flatMap(([load, label]) => {
+    const { length } = rest.filter((item) => item.load === load);
+    return length > 0 ? [`${digits(length)} ${label}`] : [];
+  });
+  if (rest.length > 0)
+    terminal.line(['dim', `and ${digits(rest.length)} more (${kinds.join(', ')}); --all lists them`]);
+}
+
+function showChanges({ baseline, totals }: AuditReport, terminal: Terminal, all: boolean): void {
+  if (!baseline) return;
+  const signed = (change: number): string => (change > 0 ? '+' : change < 0 ? '-' : '') + digits(Math.abs(change));
+  const { eagerTokens, changes } = baseline;
+  terminal.line();
+  terminal.line(['bold', `Since the baseline: ${signed(totals.eagerTokens - eagerTokens)} eager tokens`]);
+  const shown = all ? changes : changes.slice(0, SHOWN_CHANGES);
+  const rows = shown.map(({ kind, name, layer, before, after }): Span[] => {
+    const grew = (after ?? 1) > (before ?? 1);
+    const amount = before === null || after === null ? `${grew ? '+' : '-'}unknown` : signed(after - before);
+    return [[grew ? 'yellow' : 'green', amount], layer, kind, fit(name)];
+  });
+  terminal.table(rows, { indent: '  ', rightAligned: [0] });
+  if (shown.length < changes.length) terminal.line(['dim', `  and ${digits(changes.length - shown.length)} more`]);
+}

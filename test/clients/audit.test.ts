@@ -1,0 +1,126 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { sandbox, skill } from '../support/sandbox.js';
+import { claudeSetup, codexSetup } from './audit-setups.js';
+import { claude, codex, skipReason } from './harness.js';
+
+const FIRST = Number(process.env.AUDIT_FIRST_SEED ?? 1);
+const seeds = (length) => Array.from({ length }, (_, index) => FIRST + index);
+const markersIn = (text) => [...new Set(text.match(/MARK\d+X/g))].sort();
+
+function eagerMarkers(report) {
+  const texts = report.items
+    .filter(({ load }) => load === 'eager')
+    .map(({ kind, name, path }) => {
+      const text = readFileSync(path, 'utf8');
+      return kind === 'mcp' ? JSON.stringify(JSON.parse(text).mcpServers[name]) : text;
+    });
+  // An eager item with no marker of its own would otherwise pass unseen.
+  expect(texts.filter((text) => markersIn(text).length !== 1)).toEqual([]);
+  return markersIn(texts.join('\n'));
+}
+
+function expectAgreement(box, options = {}) {
+  const { cwd = '.', model = 'claude-opus-5-6' } = options;
+  const report = box.json(['audit', '--model', model], { cwd });
+  const [request] = claude(box, { cwd, model }).texts;
+  expect(eagerMarkers(report)).toEqual(markersIn(request));
+  return { report, request };
+}
+
+describe.skipIf(skipReason)('the audit against the real Claude Code', () => {
+  it.each(seeds(60))('calls eager exactly what is in the first request of set-up %i', (seed) => {
+    const { box, ...options } = claudeSetup(seed);
+    expectAgreement(box, options);
+  });
+
+  it('measures the skill listing to the character', () => {
+    const box = sandbox({
+      '.claude/skills/a/SKILL.md': skill('other', 'MARK1X <b>'),
+      '.claude/skills/loop/SKILL.md': skill('loop', `MARK2X ${'x'.repeat(2000)}`),
+      '.claude/commands/team/c.md': 'MARK3X',
+    });
+    const { report, request } = expectAgreement(box);
+    expect(report.listing.characters).toBe(/Skill tool:\n\n(.*?)\n\nToday/s.exec(request)[1].length);
+  });
+
+  it('knows which extensions can be imported', () => {
+    const source = readFileSync('src/audit/claude/instructions.ts', 'utf8');
+    const known = /IMPORTABLE = new Set\(\s*`([^`]+)`/.exec(source)[1].split(/\s+/);
+    const files = [...known, 'mdc', 'mdx', 'markdown', 'jsonc', 'tf', 'svg', 'png'].map(
+      (extension) => `f.${extension}`,
+    );
+    const box = sandbox(Object.fromEntries(files.map((file, index) => [file, `MARK${index + 1}X`])));
+    box.write({ 'CLAUDE.md': `MARK0X ${files.map((file) => `@${file}`).join(' ')}` });
+    expect(markersIn(expectAgreement(box).request)).toHaveLength(known.length + 1);
+  });
+
+  it('follows approved external imports, an output style and a moved memory folder', () => {
+    const box = sandbox({
+      'CLAUDE.md': 'MARK1X @../outside.md',
+      '../outside.md': 'MARK2X',
+      '.claude/output-styles/terse.md': skill('Terse', 'Short.', 'MARK3X'),
+      '.claude/output-styles/wordy.md': skill('Wordy', 'Long.', 'MARK4X'),
+      '~/.claude/settings.json': JSON.stringify({ outputStyle: 'Terse', autoMemoryDirectory: '~/notes' }),
+      '~/notes/MEMORY.md': 'MARK5X',
+    });
+    box.write({
+      '~/.claude.json': JSON.stringify({ projects: { [box.dir]: { hasClaudeMdExternalIncludesApproved: true } } }),
+    });
+    expect(markersIn(expectAgreement(box).request)).toEqual(['MARK1X', 'MARK2X', 'MARK3X', 'MARK5X']);
+  });
+
+  it('finds the memory of a folder with a very long path', () => {
+    const cwd = `${'a'.repeat(120)}/${'b'.repeat(120)}`;
+    const box = sandbox({ [`${cwd}/.keep`]: '' });
+    box.write({ [`${box.json('audit', { cwd }).memoryFolder}/MEMORY.md`]: 'MARK1X' });
+    expect(markersIn(expectAgreement(box, { cwd }).request)).toEqual(['MARK1X']);
+  });
+
+  it('counts what an installed plugin brings', () => {
+    const marketplace = { name: 'shop', owner: { name: 'Shop' }, plugins: [{ name: 'kit', source: './kit' }] };
+    const box = sandbox({
+      '../shop/.claude-plugin/marketplace.json': JSON.stringify(marketplace),
+      '../shop/kit/.claude-plugin/plugin.json': '{"name":"kit","version":"1.0.0"}',
+      '../shop/kit/skills/a/SKILL.md': skill('a', 'MARK1X'),
+      '../shop/kit/skills/bare/SKILL.md': 'MARK2X',
+      '../shop/kit/commands/c.md': skill('c', 'MARK3X'),
+      '../shop/kit/agents/g.md': skill('g', 'MARK4X'),
+    });
+    claude(box, { command: ['plugin', 'marketplace', 'add', box.path('../shop')] });
+    claude(box, { command: ['plugin', 'install', 'kit@shop'] });
+    expect(markersIn(expectAgreement(box).request)).toEqual(['MARK1X', 'MARK3X', 'MARK4X']);
+  });
+
+  it('calls lazy what arrives after a file is read', () => {
+    const box = sandbox({
+      'CLAUDE.md': 'MARK1X',
+      '.claude/rules/a.md': '---\npaths: pkg/**\n---\nMARK2X',
+      'pkg/CLAUDE.md': 'MARK3X',
+      'pkg/CLAUDE.local.md': 'MARK4X',
+      'pkg/.claude/rules/b.md': 'MARK5X',
+      'pkg/.claude/skills/s/SKILL.md': skill('s', 'MARK6X'),
+      'pkg/AGENTS.md': 'MARK7X',
+      'pkg/code.ts': 'export {};',
+    });
+    box.git('init -q');
+    const reached = box.json('audit').items.filter(({ load }) => load !== 'none');
+    const { texts } = claude(box, { calls: [{ name: 'Read', input: { file_path: box.path('pkg/code.ts') } }] });
+    expect(markersIn(reached.map(({ path }) => box.read(path)).join())).toEqual(markersIn(texts[1]));
+  });
+});
+
+describe.skipIf(skipReason)('the audit against the real Codex', () => {
+  it.each(seeds(20))('calls eager exactly what is in the first request of set-up %i', (seed) => {
+    const { box, cwd } = codexSetup(seed);
+    const report = box.json('audit --tool codex', { cwd });
+    const [request] = codex(box, { cwd }).texts;
+    expect(eagerMarkers(report)).toEqual(markersIn(request));
+
+    // By default Codex lists no descriptions, so the names are compared too.
+    const builtIn = /`(r\d+)` = `.*\/\.system`/.exec(request)[1];
+    const listed = [...request.matchAll(/^- ([\w-]+): .*\(file: (r\d+)\//gm)].filter(([, , root]) => root !== builtIn);
+    const costly = report.items.filter(({ kind, eagerTokens }) => kind === 'skill' && eagerTokens > 0);
+    expect(costly.map(({ name }) => name).sort()).toEqual(listed.map(([, name]) => name).sort());
+  });
+});
