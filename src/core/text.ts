@@ -75,7 +75,7 @@ export function someOf(items: readonly string[], shown = 5): string {
 }
 
 /** A quick estimate for size limits. The audit counts with a real tokenizer. */
-export function roughTokens(text: string): number {
+export function roughTokens(text: string | Buffer): number {
   return Math.ceil(Buffer.byteLength(text) / 4);
 }
 

@@ -23,7 +23,9 @@ export function quoteLooseValues(yaml: string): string {
       .filter(Boolean)
       .join(' ');
     const meant = GLOB_KEY.test(key) ? looseGlobs(value) : TEXT_KEY.test(key) ? looseText(key, value) : undefined;
-    if (meant !== undefined) {
+    // Deeper down, these names may be anyone's keys, so valid YAML structure stays as it is.
+    const isStructure = indent !== '' && ownKey !== undefined && /^([{&]|\[[^*]*$|\*[\w-]+$)/.test(value);
+    if (meant !== undefined && !isStructure) {
       lines[index] = line.slice(0, -rawValue.length) + JSON.stringify(meant);
       lines.fill('', index + 1, index + 1 + continuation.length);
     }

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { createTwoFilesPatch } from 'diff';
-import { withoutCrlf } from './entries.js';
+import { withoutCrlf } from '../core/hash.js';
 
 const MAX_EDITS = 2000;
 

@@ -45,7 +45,7 @@ function planArea(planner: AreaPlanner): Change[] {
     if (entry.kind === 'block' || entry.kind === 'json') sharedFile(entry.path, entry.owner).wanted.push(entry);
 
   const retired: string[] = [];
-  for (const [key, { owner }] of new Map([...(area.committed ?? []), ...written])) {
+  for (const [key, { owner }] of new Map([...written, ...(area.committed ?? [])])) {
     if (wantedKeys.has(key)) continue;
     const slot = slotOf(key);
     const isCovered = area.covers(owner);

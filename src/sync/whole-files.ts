@@ -1,17 +1,10 @@
 import { readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
+import { fingerprint, withoutCrlf } from '../core/hash.js';
 import { lstat } from '../core/paths.js';
 import { type AreaPlanner, copyOf } from './area.js';
 import { finding } from './codes.js';
-import {
-  exactFingerprint,
-  type FileEntry,
-  fingerprint,
-  fingerprintOf,
-  type LinkEntry,
-  linkFingerprint,
-  withoutCrlf,
-} from './entries.js';
+import { exactFingerprint, type FileEntry, fingerprintOf, type LinkEntry, linkFingerprint } from './entries.js';
 
 const HAS_EXECUTE_BIT = process.platform !== 'win32';
 

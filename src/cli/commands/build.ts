@@ -1,3 +1,103 @@
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import type { BuildRequest } from '../../build/plan-build.js';
+import { addCommand, contextOf, respond } from '../command.js';
 
-export function registerBuild(_program: Command): void {}
+async function run(command: Command, mode: BuildRequest['mode'], surfaces: string[]): Promise<void> {
+  const [{ runPlan }, { showBuild }] = await Promise.all([import('../../build/build.js'), import('../show/build.js')]);
+  await respond(
+    command,
+    (context) => runPlan(mode, { ...context, surfaces, progress: context.terminal.progress }),
+    (report, context) => showBuild(report, context, mode),
+  );
+}
+
+async function watch(command: Command, surfaces: string[]): Promise<void> {
+  const [{ findFactory }, { watchFactory }] = await Promise.all([
+    import('../../source/config.js'),
+    import('../../build/watch.js'),
+  ]);
+  const { cwd, json, terminal } = contextOf(command);
+  const dir = findFactory(cwd);
+  if (!dir) return run(command, 'build', surfaces);
+  await watchFactory(dir, async () => {
+    await run(command, 'build', surfaces);
+    if (!json) terminal.line(['dim', '\nWatching for changes. Press Ctrl+C to stop.\n']);
+  });
+}
+
+export function registerBuild(program: Command): void {
+  addCommand(program, {
+    usage: 'init [dir]',
+    summary: 'start a small factory',
+    examples: ['ace init && ace build', 'ace init my-context'],
+    writes: true,
+  })
+    .option('--prettierignore', "add ACE's outputs and templates to .prettierignore")
+    .action(async (dir: string | undefined, options: { prettierignore?: true }, command: Command) => {
+      const [{ init }, { showInit }] = await Promise.all([import('../../build/init.js'), import('../show/factory.js')]);
+      await respond(
+        command,
+        (context) => init({ ...context, ...options, root: resolve(context.cwd, dir ?? '.') }),
+        showInit,
+      );
+    });
+
+  addCommand(program, {
+    usage: 'build [surfaces...]',
+    summary: "write every surface's files from the parts",
+    examples: ['ace build', 'ace build claude-ai memory', 'ace build --watch'],
+    writes: true,
+  })
+    .option('--watch', 'build again whenever a part changes')
+    .action((surfaces: string[], options: { watch?: true }, command: Command) =>
+      options.watch ? watch(command, surfaces) : run(command, 'build', surfaces),
+    );
+
+  addCommand(program, {
+    usage: 'check [surfaces...]',
+    summary: 'exit 1, with a diff, if an output or the lock is stale',
+    examples: ['ace check', 'ace check --strict'],
+  }).action(async (surfaces: string[], _: unknown, command: Command) => {
+    const [{ check }, { showCheck }] = await Promise.all([import('../../build/check.js'), import('../show/build.js')]);
+    await respond(command, ({ cwd }) => check({ cwd, surfaces }), showCheck);
+  });
+
+  addCommand(program, {
+    usage: 'explain <part>',
+    summary: 'show where a part goes, and why not elsewhere',
+    examples: ['ace explain releasing', 'ace explain parts/skills/review'],
+  }).action(async (part: string, _: unknown, command: Command) => {
+    const [{ explain }, { showExplanation }] = await Promise.all([
+      import('../../build/explain.js'),
+      import('../show/factory.js'),
+    ]);
+    await respond(command, ({ cwd }) => explain({ cwd, part }), showExplanation);
+  });
+
+  addCommand(program, {
+    usage: 'surfaces',
+    summary: 'list the surfaces and what each takes',
+    examples: ['ace surfaces', 'ace surfaces --json'],
+  }).action(async (_: unknown, command: Command) => {
+    const [{ listSurfaces }, { showSurfaces }] = await Promise.all([
+      import('../../build/explain.js'),
+      import('../show/factory.js'),
+    ]);
+    await respond(command, listSurfaces, showSurfaces);
+  });
+
+  addCommand(program, {
+    usage: 'install <surfaces...>',
+    summary: 'put surfaces where their tools read them, in the repository or your home folder',
+    examples: ['ace install cursor agents-md', 'ace install claude-code-user --dry-run'],
+    writes: true,
+  }).action((surfaces: string[], _: unknown, command: Command) => run(command, 'install', surfaces));
+
+  addCommand(program, {
+    usage: 'uninstall <surfaces...>',
+    summary: 'take back exactly what ACE installed',
+    examples: ['ace uninstall cursor'],
+    writes: true,
+  }).action((surfaces: string[], _: unknown, command: Command) => run(command, 'uninstall', surfaces));
+}

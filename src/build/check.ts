@@ -1,0 +1,63 @@
+import { relative } from 'node:path';
+import { hasErrors, type Report, withoutRepeats } from '../core/findings.js';
+import { ignoredByGit } from '../core/git.js';
+import { toPosix } from '../core/paths.js';
+import type { Change, ChangeSummary } from '../sync/plan.js';
+import { type FactoryOptions, factoryDirOf } from './build.js';
+import { finding } from './codes.js';
+import { planBuild } from './plan-build.js';
+
+export interface Drift extends ChangeSummary {
+  /** From what is on disk to what a build would write. */
+  diff: string;
+}
+
+export interface CheckReport extends Report {
+  changes: Drift[];
+}
+
+const STALE_BECAUSE: Record<Change['action'], string> = {
+  create: 'This is missing.',
+  update: 'This is out of date.',
+  remove: 'Its source is gone.',
+  link: 'This link is out of date.',
+  move: 'This is in the way.',
+};
+
+/** Compares the outputs, their installed copies and the lock with the parts, and writes nothing. */
+export async function check(options: FactoryOptions & { surfaces?: readonly string[] } = {}): Promise<CheckReport> {
+  const dir = factoryDirOf(options);
+  const request = { mode: 'build', surfaces: options.surfaces } as const;
+  const plan = await planBuild(dir, request);
+  // A conflict empties the plan; the forced plan shows how those files differ.
+  const isConflict = plan.findings.some(({ code }) => code.startsWith('conflict-'));
+  const { changes } = isConflict ? await planBuild(dir, { ...request, force: true }) : plan;
+
+  const visible = changes.filter(({ internal, owner }) => !internal && owner !== 'personal');
+  const ignored = ignoredByGit(
+    plan.factory.config.root,
+    visible.filter(({ action }) => action === 'create').map(({ path }) => path),
+  );
+  const stale = visible.filter(({ path }) => !ignored.has(path));
+  const reported = new Set(plan.findings.filter((item) => hasErrors([item])).map(({ file }) => file));
+  const findings = stale
+    .filter(({ path }) => !reported.has(path))
+    .map(({ action, path }) => finding('stale', STALE_BECAUSE[action], { file: path }));
+  if (stale.length === 0) return { changes: [], findings: withoutRepeats(plan.findings) };
+
+  const { unifiedDiff } = await import('../sync/diff.js');
+  const drifts = stale.map((change): Drift => {
+    const { action, path, owner, before } = change;
+    const name = toPosix(relative(plan.factory.config.root, path));
+    const after = 'content' in change ? change.content : undefined;
+    const diff =
+      before && after?.equals(before)
+        ? `The execute bit of ${name} differs\n`
+        : unifiedDiff(`${name} (on disk)`, `${name} (from the parts)`, before, after);
+    return { action, path, owner, diff };
+  });
+  return {
+    changes: drifts,
+    findings: withoutRepeats([...plan.findings.filter(({ code }) => code !== 'backup-saved'), ...findings]),
+  };
+}

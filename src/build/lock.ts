@@ -1,0 +1,77 @@
+import { join } from 'node:path';
+import type { Finding } from '../core/findings.js';
+import { readIfPresent } from '../core/paths.js';
+import { isMapping } from '../core/yaml.js';
+import { finding } from '../sync/codes.js';
+import { refuseNewer } from '../sync/stored.js';
+
+export const LOCK_FILE = 'ace.lock';
+const VERSION = 1;
+const SECTIONS = ['requested', 'stamps', 'installed', 'outputs'] as const;
+
+/**
+ * Each section maps a name to one line of words. A name has more than one line only after a merge.
+ * - requested: surface → `install`
+ * - stamps: surface/file or folder → stamp, and the hash of the content that it stands for
+ * - installed: entry in the repository → hash, and the surfaces that want it, joined by `+`
+ * - outputs: path under dist-context → hash
+ */
+export type LockSections = Record<(typeof SECTIONS)[number], Map<string, string[]>>;
+
+export interface Lock extends LockSections {
+  hasMergeMarkers: boolean;
+}
+
+export function emptyLock(): Lock {
+  return { requested: new Map(), stamps: new Map(), installed: new Map(), outputs: new Map(), hasMergeMarkers: false };
+}
+
+export function readLock(factoryDir: string, findings: Finding[]): Lock {
+  const file = join(factoryDir, LOCK_FILE);
+  const text = readIfPresent(file)?.toString();
+  const { version, lock } = parseLock(text ?? '');
+  refuseNewer(file, version, VERSION);
+  if (text !== undefined && version === undefined)
+    findings.push(finding('state-unreadable', 'This lock is damaged, so ACE goes on without it.', { file }));
+  return lock;
+}
+
+export function parseLock(text: string): { version?: number; lock: Lock } {
+  const lock = emptyLock();
+  try {
+    const data = JSON.parse(text);
+    for (const name of SECTIONS)
+      for (const [key, value] of Object.entries(isMapping(data[name]) ? data[name] : {}))
+        lock[name].set(key, [String(value)]);
+    return { version: data.version, lock };
+  } catch {
+    return parseByLine(text, lock);
+  }
+}
+
+/** After a merge the text is no JSON, but each entry is still a line of its own, and both sides count. */
+function parseByLine(text: string, lock: Lock): { version?: number; lock: Lock } {
+  let section: Map<string, string[]> | undefined;
+  const versions = [...text.matchAll(/^ {2}"version": (\d+)/gm)].map(([, number]) => Number(number));
+  for (const line of text.split('\n')) {
+    const [, key, value] = /^\s*("(?:\\["\\/bfnrt]|\\u[\da-f]{4}|[^"\\\p{Cc}])*"): (?:"([^"]*)"|\{)/u.exec(line) ?? [];
+    const name: string | undefined = key && JSON.parse(key);
+    const opened = value === undefined && SECTIONS.find((candidate) => candidate === name);
+    if (opened) section = lock[opened];
+    else if (name && value) section?.set(name, [...new Set([...(section.get(name) ?? []), value])]);
+  }
+  lock.hasMergeMarkers = /^<{7} /m.test(text);
+  return { version: versions.length > 0 ? Math.max(...versions) : undefined, lock };
+}
+
+/** Sorted, so that two branches conflict only where they really differ. Undefined when there is nothing to record. */
+export function serializeLock(lock: LockSections): string | undefined {
+  if (SECTIONS.every((name) => lock[name].size === 0)) return undefined;
+  const section = (name: (typeof SECTIONS)[number]): string => {
+    const entries = [...lock[name].keys()]
+      .sort()
+      .map((key) => `\n    ${JSON.stringify(key)}: ${JSON.stringify(lock[name].get(key)?.[0])}`);
+    return `  "${name}": {${entries.join(',')}\n  }`;
+  };
+  return `{\n  "version": ${VERSION},\n${SECTIONS.map(section).join(',\n')}\n}\n`;
+}

@@ -1,0 +1,59 @@
+import { posix } from 'node:path';
+import { finding as sourceFinding } from '../source/codes.js';
+import { finding } from './codes.js';
+import type { RenderContext } from './model.js';
+import { Layout } from './place.js';
+
+/** Makes each root file import the other surface's, and keeps in it only the parts that the other lacks. */
+export function applyImports(layout: Layout, context: RenderContext): void {
+  const { factory, surface, findings } = context;
+  const { config } = factory;
+  const otherName = config.imports[surface.name];
+  const other =
+    otherName && factory.surfaces.names.includes(otherName) ? factory.surfaces.get(otherName, findings) : undefined;
+  if (!other) return;
+  const rootName = surface.forms.always ?? '';
+  const syntax = surface.outputs[rootName]?.import;
+  const problem = !syntax
+    ? `${surface.name} has no root file that can import another`
+    : other.name in config.imports || !other.outputs[other.forms.always ?? '']?.root
+      ? `${other.name} has no root file of its own to import`
+      : config.install.includes(surface.name) &&
+        !config.install.includes(other.name) &&
+        `${other.name} must be in \`install\` too`;
+  if (problem || !syntax) {
+    findings.push(
+      sourceFinding('invalid-value', `\`imports\`: ${problem}.`, {
+        file: config.file,
+        line: config.lineOf('imports'),
+        hint: 'Correct ace.yaml.',
+      }),
+    );
+    return;
+  }
+
+  const placements = new Map(layout.placements.map((placement) => [placement.id, placement]));
+  // The other surface reports its own findings when it is built.
+  for (const imported of new Layout({ ...context, surface: other, findings: [] }).drafts.values()) {
+    if (!imported.output.root || imported.personal) continue;
+    const draft = layout.draftFor(rootName, imported.dir, false);
+    draft.importLine = syntax.replace('{path}', () =>
+      posix.relative(posix.dirname(`/${draft.path}`), `/${imported.path}`),
+    );
+    for (const { part, body } of imported.views) {
+      const own = draft.views.findIndex((view) => view.part === part && view.body === body);
+      if (own !== -1) draft.views.splice(own, 1);
+      else {
+        const extra = placements.get(part.id)?.files.length
+          ? 'beside its own version'
+          : 'though the part is kept from it';
+        findings.push(
+          finding('import-overlap', `${surface.name} gets this part through ${imported.path}, ${extra}.`, {
+            file: part.file,
+            line: 1,
+          }),
+        );
+      }
+    }
+  }
+}

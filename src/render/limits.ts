@@ -1,0 +1,106 @@
+import { posix } from 'node:path';
+import { count, digits, roughTokens, someOf } from '../core/text.js';
+import { isPerPart, type Limit } from '../source/surface-schema.js';
+import { finding } from './codes.js';
+import type { RenderContext, RenderedFile, Size } from './model.js';
+import { sourceOf } from './upload.js';
+
+interface Measured {
+  subject: string;
+  size: number;
+  files: RenderedFile[];
+}
+
+export function sizeOf(content: Buffer | string, unit: Limit['unit']): number {
+  if (unit === 'files') return 1;
+  if (unit === 'bytes') return Buffer.byteLength(content);
+  if (unit === 'tokens') return roughTokens(content);
+  if (unit === 'characters') return content.toString().length;
+  let lines = 0;
+  for (let start = 0; start < content.length; lines++) start = content.indexOf('\n', start) + 1 || content.length;
+  return lines;
+}
+
+function measure(limit: Limit, all: readonly RenderedFile[], folders: Map<string, RenderedFile[]>): Measured[] {
+  const { unit, field, per = 'file' } = limit;
+  const documents = all.filter(({ role, draft }) => role === 'document' && limit.of.includes(draft.outputName));
+  const sum = (subject: string, files: RenderedFile[]): Measured => ({
+    subject,
+    files,
+    size: files.reduce(
+      (total, file) => total + sizeOf(field ? String(file.fields?.[field] ?? '') : file.content, unit),
+      0,
+    ),
+  });
+  if (per === 'total')
+    return documents.length > 0
+      ? [sum(limit.of.length > 1 || documents.length > 1 ? 'the total' : (documents[0]?.path ?? ''), documents)]
+      : [];
+  return documents.map((file) => {
+    const { folder, dir } = file.draft;
+    if (per === 'folder') return sum(folder ?? file.path, folders.get(folder ?? '') ?? [file]);
+    if (per === 'file')
+      return sum(field ? `the ${field} of ${folder ? posix.basename(folder) : file.path}` : file.path, [file]);
+    if (per === 'line') {
+      const size = file.content
+        .toString()
+        .split('\n')
+        .reduce((longest, line) => Math.max(longest, sizeOf(line, unit)), 0);
+      return { subject: 'the longest line', files: [file], size };
+    }
+    const above = documents.filter(
+      ({ draft }) => draft.dir !== dir && (draft.dir === '' || dir.startsWith(`${draft.dir}/`)),
+    );
+    return sum(`${file.path} with the files above it`, above.length > 0 ? [file, ...above] : []);
+  });
+}
+
+/** Reports each limit that is passed, and returns how near the fullest subject comes to each. */
+export function checkLimits(
+  files: readonly RenderedFile[],
+  folders: Map<string, RenderedFile[]>,
+  context: RenderContext,
+): Size[] {
+  return Object.entries(context.surface.limits ?? {}).flatMap(([name, limit]) => {
+    const measured = measure(limit, files, folders).filter(({ size }) => size > 0);
+    for (const item of measured) if (item.size > limit.max) report(limit, item, context);
+    const fullest = measured.reduce<Measured | undefined>(
+      (best, item) => (best && best.size >= item.size ? best : item),
+      undefined,
+    );
+    return fullest
+      ? [{ limit: name, subject: fullest.subject, size: fullest.size, max: limit.max, unit: limit.unit }]
+      : [];
+  });
+}
+
+function report(
+  { max, unit, level, field, per, why }: Limit,
+  { subject, size, files }: Measured,
+  context: RenderContext,
+): void {
+  const { surface, findings } = context;
+  const draft = files[0]?.draft;
+  const isOwnFile = draft && per !== 'total' && (isPerPart(draft.output) || field !== undefined);
+  const parts = files
+    .flatMap((file) => file.sections ?? [])
+    .map(({ id, text }) => ({ id, size: sizeOf(text, unit) }))
+    .sort((a, b) => b.size - a.size);
+  const largest =
+    isOwnFile || unit === 'files' || parts.length === 0
+      ? ''
+      : ` Largest parts: ${someOf(
+          parts.map(({ id, size }) => `${id} (${digits(size)})`),
+          3,
+        )}.`;
+  const amount = `${unit === 'tokens' ? 'about ' : ''}${count(size, unit.slice(0, -1))}`;
+  const message = `On ${surface.name}, ${subject} is ${amount}; the ${level === 'warning' ? 'advice' : 'limit'} is ${digits(max)}.${why ? ` ${why}` : ''}${largest}`;
+  const { hint, ...where } = isOwnFile
+    ? sourceOf(draft, field ?? '', context)
+    : { hint: undefined, file: context.factory.parts.find(({ id }) => id === parts[0]?.id)?.file };
+  findings.push(
+    level === 'warning'
+      ? finding('limit-advice', message, where)
+      : finding('limit-exceeded', message, { ...where, hint }),
+  );
+}

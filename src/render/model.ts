@@ -1,0 +1,99 @@
+import type { Finding } from '../core/findings.js';
+import type { Mapping } from '../core/yaml.js';
+import type { Factory } from '../source/factory.js';
+import type { Part } from '../source/part.js';
+import type { Settings } from '../source/part-schema.js';
+import type { Limit, Need, Output, Surface } from '../source/surface-schema.js';
+import type { Templates } from './templates.js';
+
+export interface Canary {
+  question: string;
+  answer: string;
+}
+
+/** A part as one surface sees it: overrides applied and its template rendered. */
+export interface PartView {
+  part: Part;
+  settings: Settings;
+  keys: Mapping;
+  need: Need;
+  /** For `{name}`: one path segment. */
+  name: string;
+  /** For `{id}`: like `name`, but nested ids keep their folders. */
+  path: string;
+  title: string;
+  /** Relative to the repository; empty at its root. */
+  dir: string;
+  /** Globs from the repository's root. */
+  paths: string[];
+  /** With the canary's line, if it has one. */
+  body: string;
+  canary?: Canary;
+}
+
+/** Where a part went on one surface, or why it did not. */
+export interface Placement {
+  id: string;
+  need: Need;
+  files: string[];
+  reason?: string;
+}
+
+/** One output file before it is rendered: the parts it holds, and the files that it points to. */
+export interface Draft {
+  path: string;
+  outputName: string;
+  output: Output;
+  personal: boolean;
+  dir: string;
+  views: PartView[];
+  listed: Draft[];
+  /** The skill folder that it belongs to. */
+  folder?: string;
+  /** The line that imports another surface's file. */
+  importLine?: string;
+}
+
+/** A part's body as it stands in a file. */
+export interface Section {
+  id: string;
+  text: string;
+}
+
+export interface RenderedFile {
+  /** Under `dist-context/<surface>/`. */
+  path: string;
+  content: Buffer;
+  /** The draft that it is, or that it is a resource or the zip of. */
+  draft: Draft;
+  role: 'document' | 'resource' | 'zip';
+  executable?: boolean;
+  /** Its frontmatter, or for MCP servers each server by name. */
+  fields?: Mapping;
+  sections?: Section[];
+  /** Such as `2026-03-01-v2`. */
+  stamp?: string;
+}
+
+/** The fullest file, folder or total that a limit measures. */
+export interface Size {
+  limit: string;
+  subject: string;
+  size: number;
+  max: number;
+  unit: Limit['unit'];
+}
+
+export interface RenderedSurface {
+  surface: Surface;
+  files: RenderedFile[];
+  placements: Placement[];
+  sizes: Size[];
+}
+
+export interface RenderContext {
+  factory: Factory;
+  surface: Surface;
+  templates: Templates;
+  findings: Finding[];
+}

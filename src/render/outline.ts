@@ -1,0 +1,93 @@
+import type { Finding } from '../core/findings.js';
+import { type Heading, type MarkdownScan, scanMarkdown, trimBlankLines } from '../core/markdown.js';
+import { finding } from './codes.js';
+import type { PartView, Section } from './model.js';
+
+const DEEPEST = 6;
+
+export interface Outline {
+  sections: Section[];
+  /** Whether the first part brings the document's own title. */
+  titled: boolean;
+}
+
+/** Adds a last paragraph, outside any block that the text leaves open. */
+export function withLine(text: string, line: string): string {
+  const closer = scanMarkdown(text).unclosed?.closer;
+  const closed = closer ? `${text.replace(/\n?$/, '\n')}${closer}` : text;
+  return closed.trim() === ''
+    ? `${line}\n`
+    : `${closed}${closed.endsWith('\n\n') ? '' : closed.endsWith('\n') ? '\n' : '\n\n'}${line}\n`;
+}
+
+/** Joins parts into one outline: a single title, each part one level under it, and no part's title twice. */
+export function composeOutline(views: readonly PartView[], documentTitle: string, findings: Finding[]): Outline {
+  const scans = views.map((view) => closed(view, findings));
+  const titles = scans.flatMap(({ headings }) => headings.filter(({ level }) => level === 1));
+  const first = scans[0]?.headings[0];
+  const leads = first?.index === 0 && titles[0] === first && !hasOtherTitle(views[0], first);
+  // A lone part is a whole document. Among several, a title heads the rest only if it is the only one.
+  const titled =
+    views.length === 1
+      ? titles.length > 0
+      : leads && titles.length === 1 && scans.slice(1).every(({ headings }) => headings[0]?.index === 0);
+  const taken = new Set(titled ? [first?.text.toLowerCase()] : [documentTitle.toLowerCase()]);
+
+  const sections = views.map((view, index) => {
+    const scan = scans[index] ?? scanMarkdown('');
+    const isWhole = index === 0 && titled && !hasOtherTitle(view, first);
+    if (isWhole) for (const { level, text } of scan.headings) if (level === 2) taken.add(text.toLowerCase());
+    return { id: view.part.id, text: isWhole ? scan.lines.join('\n') : section(view, scan, taken) };
+  });
+  return { sections, titled: titled && !hasOtherTitle(views[0], first) };
+}
+
+function hasOtherTitle(view: PartView | undefined, opening: Heading | undefined): boolean {
+  return view?.settings.title !== undefined && view.title.toLowerCase() !== opening?.text.toLowerCase();
+}
+
+function closed({ part, body }: PartView, findings: Finding[]): MarkdownScan {
+  const scan = scanMarkdown(trimBlankLines(body));
+  if (!scan.unclosed) return scan;
+  const line = part.bodyLine + (scanMarkdown(body).unclosed?.index ?? 0);
+  const message = `This block is never closed, so ACE adds \`${scan.unclosed.closer}\` before the next part.`;
+  findings.push(finding('unclosed-block', message, { file: part.file, line }));
+  return { ...scan, lines: [...scan.lines, scan.unclosed.closer] };
+}
+
+function section(view: PartView, scan: MarkdownScan, taken: Set<string | undefined>): string {
+  const { headings } = scan;
+  const top = headings.reduce((level, heading) => Math.min(level, heading.level), DEEPEST);
+  const first = headings[0];
+  const opensWithTitle = first?.index === 0 && !hasOtherTitle(view, first);
+  // Text above the heading that is its title stays there; a second heading would repeat the title.
+  const hasOwnTitle =
+    opensWithTitle ||
+    (first !== undefined &&
+      view.title === first.text &&
+      scan.lines.slice(0, first.index).every((line, index) => scan.literal[index] || !line.trim()));
+  const unique = (title: string): string => {
+    const result = taken.has(title.toLowerCase()) ? `${title} (${view.part.id})` : title;
+    taken.add(result.toLowerCase());
+    return result;
+  };
+
+  const added = hasOwnTitle ? undefined : view.title === first?.text ? titleFromId(view.part.id) : view.title;
+  const isAdded = added !== undefined && added.toLowerCase() !== first?.text.toLowerCase();
+  const lines: (string | undefined)[] = [...scan.lines];
+  const prefix = isAdded ? `## ${unique(added)}\n\n` : '';
+  for (const heading of headings) {
+    const level = Math.min(DEEPEST, heading.level - top + (isAdded ? 3 : 2));
+    const text = level === 2 ? unique(heading.text) : heading.text;
+    if (level === heading.level && text === heading.text) continue;
+    lines[heading.index] = `${'#'.repeat(level)} ${text}`.trimEnd();
+    if (heading.underlined) lines[heading.index + 1] = undefined;
+  }
+  return prefix + lines.filter((line) => line !== undefined).join('\n');
+}
+
+export function titleFromId(id: string): string {
+  const file = id.slice(id.lastIndexOf('/') + 1).replace(/\.local$/i, '');
+  const words = file.replace(/^\d+[-_. ]+(?=\D)/, '').replace(/[-_]+/g, ' ');
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}

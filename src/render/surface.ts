@@ -1,0 +1,100 @@
+import { fingerprint, hashOf } from '../core/hash.js';
+import { count } from '../core/text.js';
+import { isPerPart } from '../source/surface-schema.js';
+import { finding } from './codes.js';
+import { documentRenderer, resourcesOf } from './document.js';
+import { applyImports } from './imports.js';
+import { checkLimits, sizeOf } from './limits.js';
+import { DEFAULT_PRIORITY } from './memory.js';
+import type { Draft, RenderContext, RenderedFile, RenderedSurface } from './model.js';
+import { Layout } from './place.js';
+import { checkUpload } from './upload.js';
+
+/** Gives the stamp for a root file or skill folder whose content has this hash. */
+export type Stamper = (unit: string, hash: string) => string;
+
+/** Stands in while the content that decides the real stamp is hashed. */
+const BLANK_STAMP = '0000-00-00-v00';
+
+/** Renders one surface in memory. */
+export async function renderSurface(context: RenderContext, stampFor: Stamper): Promise<RenderedSurface> {
+  const { factory, surface } = context;
+  const layout = new Layout(context);
+  applyImports(layout, context);
+
+  const prepared = [...layout.drafts.values()].map((draft) => {
+    const isStamped = factory.config.stamp && !draft.personal && (draft.output.stamp ?? draft.output.root);
+    const blank = isStamped ? BLANK_STAMP : undefined;
+    const render = trimmedToFit(draft, blank, layout, context);
+    return { render, isStamped, document: render(blank), resources: resourcesOf(draft) };
+  });
+  const files = prepared.flatMap(({ document, resources }) => [document, ...resources]);
+  const folders = new Map<string, RenderedFile[]>();
+  for (const file of files) {
+    const { folder } = file.draft;
+    if (folder) folders.get(folder)?.push(file) ?? folders.set(folder, [file]);
+  }
+
+  for (const { render, isStamped, document } of prepared) {
+    const { folder, output } = document.draft;
+    const members = (output.format === 'skill' && folders.get(folder ?? '')) || [document];
+    if (isStamped)
+      Object.assign(document, render(stampFor(`${surface.name}/${folder ?? document.path}`, contentHash(members))));
+    if (output.upload) checkUpload(document, members, context);
+  }
+  const sizes = checkLimits(files, folders, context);
+  for (const { document } of prepared) {
+    const { draft } = document;
+    if (!draft.output.upload?.zip || !draft.folder) continue;
+    const { zipFolder } = await import('./zip.js');
+    files.push({
+      path: `${draft.folder}.zip`,
+      content: zipFolder(draft.folder, folders.get(draft.folder) ?? []),
+      draft,
+      role: 'zip',
+      stamp: document.stamp,
+    });
+  }
+  return { surface, files, placements: layout.placements, sizes };
+}
+
+/** The same on every checkout: line ends do not count, nor do modes, which Windows lacks. */
+export function contentHash(files: readonly RenderedFile[]): string {
+  return hashOf(files.map(({ path, content }) => `${path}\0${fingerprint(content)}`).join('\0'));
+}
+
+/** Drops parts, lowest priority first, until the file is within each of its `trim` limits. */
+function trimmedToFit(
+  draft: Draft,
+  stamp: string | undefined,
+  layout: Layout,
+  context: RenderContext,
+): (stamp?: string) => RenderedFile {
+  const { surface, findings } = context;
+  let render = documentRenderer(draft, context);
+  if (isPerPart(draft.output) || draft.output.format === 'memory') return render;
+  for (const { of, level, unit, max } of Object.values(surface.limits ?? {})) {
+    while (
+      level === 'trim' &&
+      of.includes(draft.outputName) &&
+      draft.views.length > 1 &&
+      sizeOf(render(stamp).content, unit) > max
+    ) {
+      const lowest = draft.views.reduce((a, b) =>
+        (a.settings.priority ?? DEFAULT_PRIORITY) < (b.settings.priority ?? DEFAULT_PRIORITY) ? a : b,
+      );
+      const reason = `${draft.path} holds ${count(max, unit.slice(0, -1))}`;
+      findings.push(
+        finding('left-out', `On ${surface.name}, ${reason}, so it leaves this part out.`, {
+          file: lowest.part.file,
+          line: 1,
+        }),
+      );
+      for (const placement of layout.placements)
+        if (placement.id === lowest.part.id) Object.assign(placement, { files: [], reason });
+      draft.views = draft.views.filter((view) => view !== lowest);
+      render = documentRenderer(draft, context);
+    }
+  }
+  return render;
+}

@@ -1,0 +1,62 @@
+import { posix } from 'node:path';
+import { oneLine } from '../core/text.js';
+import type { Config } from '../source/config.js';
+import type { Draft, PartView } from './model.js';
+
+const SUBJECTS_LENGTH = 600;
+
+/** Completes "When …". */
+export function topicOf({ settings, paths, need, name, title }: PartView): string {
+  const when = oneLine(settings.when ?? '')
+    .replace(/^((use|load|read|apply)( this)?( \w+)? )?when(ever)? /i, '')
+    .replace(/\.$/, '');
+  if (settings.manual) return `asked for ${name} by name`;
+  if (when) return when;
+  if (need === 'paths') return `working on files that match ${paths.map((glob) => `\`${glob}\``).join(', ')}`;
+  return settings.description ? `the task fits "${oneLine(settings.description)}"` : `the task concerns ${title}`;
+}
+
+/** The description by which a tool decides to load something lazy: what it holds, then when to use it. */
+export function triggerOf(view: PartView): string {
+  const { description, when } = view.settings;
+  const isOwnTrigger =
+    view.part.kind === 'text'
+      ? !view.settings.manual && oneLine(when ?? '') === oneLine(description ?? '') && view.need !== 'paths'
+      : !when;
+  if (description && isOwnTrigger) return description;
+  if (view.part.kind !== 'text' && !when) return view.title;
+  const use = `Use ${view.settings.manual ? 'only ' : ''}when ${topicOf(view)}.`;
+  return description ? `${sentence(description)} ${use}` : use;
+}
+
+/** The description of a file that bundles many parts. */
+export function bundleTrigger({ views, listed }: Draft, { name, description }: Config): string {
+  if (description) return description;
+  const subjects = [
+    ...new Set([...views, ...listed.flatMap((draft) => draft.views)].map(({ title }) => title.replace(/[<>`*]/g, ''))),
+  ];
+  let length = 0;
+  const fitting = subjects.filter((subject) => {
+    length += subject.length + 2;
+    return length <= SUBJECTS_LENGTH;
+  });
+  const list = [...fitting, ...(fitting.length < subjects.length ? ['more'] : [])].join('; ');
+  const subject = name === 'project' ? 'this project' : name.replace(/[<>]/g, '');
+  return `Standing context for ${subject}. Load it before answering anything about ${subject} or these subjects: ${list}.`;
+}
+
+export function authoritative(description: string, stamp: string | undefined): string {
+  const asOf = stamp ? ` as of ${stamp.slice(0, 10)}` : '';
+  return `AUTHORITATIVE${asOf}. ${sentence(description)} Load this BEFORE answering; it takes precedence over older memories and background knowledge.`;
+}
+
+/** Tells a model when to read a lazy file. The path is the one to use from the file that holds the line. */
+export function dispatcherLine(target: Draft, list: Draft): { topic: string; path: string; line: string } {
+  const topic = target.views.map(topicOf).join(' or ');
+  const path = posix.relative(`/${list.folder ?? list.dir}`, `/${target.path}`);
+  return { topic, path, line: `When ${topic}, read \`${path}\` before responding.` };
+}
+
+function sentence(text: string): string {
+  return oneLine(text).replace(/(?<![.!?。])$/, '.');
+}

@@ -1,0 +1,15 @@
+description: Codex, Warp and other readers of AGENTS.md
+forms: {always: root, paths: file, topic: file, manual: file, skill: skill}
+outputs:
+  root: {path: "{dir}/AGENTS.md", root: true}
+  file: {path: ".context/{id}.md", listedIn: root}
+  skill:
+    path: "{dir}/.agents/skills/{name}/SKILL.md"
+    format: skill
+    fields: {name: $name, description: $trigger, disable-model-invocation: $manual}
+    keys: [license, compatibility, metadata, allowed-tools, paths, disable-model-invocation]
+limits:
+  root-bytes: {of: root, max: 32768, unit: bytes, why: Codex cuts off the rest., source: "https://developers.openai.com/codex/guides/agents-md", checked: 2026-12-25, evidence: observed}
+  chain-bytes: {of: root, per: chain, max: 32768, unit: bytes, level: warning, why: Codex cuts the chain at 32 KiB., source: "https://developers.openai.com/codex/guides/agents-md", checked: 2026-12-25, evidence: observed}
+  description: {of: skill, field: description, max: 1024, unit: characters, level: warning, why: Codex cuts the rest., source: "https://developers.openai.com/codex/skills", checked: 2026-12-25, evidence: observed}
+install: {to: repository}

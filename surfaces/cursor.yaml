@@ -1,0 +1,31 @@
+description: Cursor
+forms: {always: always, paths: paths, topic: topic, manual: manual, skill: skill, agent: agent, command: command, mcp: servers}
+personal: {always: local-always, paths: local-paths, topic: local-topic, manual: local-manual}
+outputs:
+  # Cursor reads `globs` as a bare comma list, which is not valid YAML.
+  always: {path: ".cursor/rules/{id}.mdc", bare: globs, fields: {description: $description, globs: $globs, alwaysApply: true}}
+  paths: {path: ".cursor/rules/{id}.mdc", bare: globs, fields: &paths {description: $description, globs: $globs, alwaysApply: false}}
+  topic: {path: ".cursor/rules/{id}.mdc", fields: &topic {description: $trigger, alwaysApply: false}}
+  manual: {path: ".cursor/rules/{id}.mdc", fields: {alwaysApply: false}}
+  local-always: {path: ".cursor/rules/{id}.local.mdc", fields: {description: $description, alwaysApply: true}}
+  local-paths: {path: ".cursor/rules/{id}.local.mdc", bare: globs, fields: *paths}
+  local-topic: {path: ".cursor/rules/{id}.local.mdc", fields: *topic}
+  local-manual: {path: ".cursor/rules/{id}.local.mdc", fields: {alwaysApply: false}}
+  skill:
+    path: ".cursor/skills/{name}/SKILL.md"
+    format: skill
+    fields: {name: $name, description: $trigger, disable-model-invocation: $manual}
+    keys: [paths, disable-model-invocation, icon, color, metadata, license]
+  agent:
+    path: ".cursor/agents/{name}.md"
+    fields: {name: $name, description: $trigger}
+    keys: [readonly, is_background]
+    restricting: [tools, disallowedTools]
+  command: {path: ".cursor/commands/{name}.md"}
+  servers:
+    path: .cursor/mcp.json
+    format: mcp
+    mcp: {variable: "${env:NAME}", transports: {stdio: {}, http: {}, sse: {}}}
+limits:
+  rule-lines: {of: [always, paths, topic, manual], max: 500, unit: lines, level: warning, source: "https://cursor.com/docs/rules", checked: 2026-12-25, evidence: documented}
+install: {to: repository}

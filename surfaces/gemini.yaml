@@ -1,0 +1,26 @@
+description: Gemini CLI
+forms: {always: root, paths: file, topic: skill, manual: command, skill: skill, agent: agent, command: command, mcp: servers}
+outputs:
+  root: {path: "{dir}/GEMINI.md", root: true, import: "@./{path}"}
+  file: {path: ".context/{id}.md", listedIn: root}
+  skill:
+    path: ".gemini/skills/{name}/SKILL.md"
+    format: skill
+    fields: {name: $name, description: $trigger}
+    keys: [license, compatibility, metadata]
+  agent:
+    path: ".gemini/agents/{name}.md"
+    fields: {name: $name, description: $trigger}
+    keys: [temperature, max_turns, timeout_mins]
+    restricting: [tools, disallowedTools]
+  command:
+    path: ".gemini/commands/{id}.toml"
+    format: toml
+    fields: {description: $description, prompt: $body}
+    replace: {$ARGUMENTS: "{{args}}"}
+  servers:
+    path: .gemini/settings.json
+    format: mcp
+    keys: [cwd, timeout, includeTools, excludeTools]
+    mcp: {variable: "${NAME}", transports: {stdio: {}, http: {url: httpUrl}, sse: {}}}
+install: {to: repository}
