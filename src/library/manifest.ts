@@ -10,18 +10,34 @@ export type Kind = (typeof KINDS)[number];
 /** Each kind's folder in a library, which also names its manifest. */
 export const FOLDERS: Record<Kind, string> = { skill: 'skills', agent: 'agents', mcp: 'mcp' };
 
-export interface Listed {
+export const NOUNS: Record<Kind, string> = { skill: 'skill', agent: 'subagent', mcp: 'MCP server' };
+
+export interface Named {
   kind: Kind;
   name: string;
+}
+
+/** The new text of manifests that a command is about to change, by path. */
+export type ManifestEdits = Map<string, string>;
+
+export interface Listed extends Named {
   file: string;
   line: number;
   /** From a personal `*.local.manifest`. */
   local: boolean;
 }
 
+export function idOf({ kind, name }: Named): string {
+  return `${FOLDERS[kind]}/${name}`;
+}
+
 /** `folder` is a repository's `.claude`, or Claude Code's own configuration folder. */
 export function manifestPath(folder: string, kind: Kind, local: boolean): string {
   return join(folder, `${FOLDERS[kind]}${local ? '.local' : ''}.manifest`);
+}
+
+export function hasManifest(folder: string): boolean {
+  return KINDS.some((kind) => lstat(manifestPath(folder, kind, false)) ?? lstat(manifestPath(folder, kind, true)));
 }
 
 /** The name on a manifest's line, or an empty string. */
@@ -35,16 +51,17 @@ export function isPlainName(name: string): boolean {
 }
 
 /** Every name in a folder's manifests, once. A name in both twins counts as committed. */
-export function readManifests(folder: string, findings: Finding[]): Listed[] {
+export function readManifests(folder: string, findings: Finding[], edits?: ManifestEdits): Listed[] {
   const listed = new Map<string, Listed>();
   for (const kind of KINDS)
     for (const local of [false, true]) {
       const file = manifestPath(folder, kind, local);
-      const lines = lstat(file) ? (readText(file, findings)?.split('\n') ?? []) : [];
+      const text = edits?.get(file) ?? (lstat(file) && readText(file, findings));
+      const lines = text?.split(/\r\n?|\n/) ?? [];
       for (const [index, name] of lines.map(nameOn).entries()) {
-        if (name === '' || listed.has(`${kind}/${name}`)) continue;
+        if (name === '' || listed.has(idOf({ kind, name }))) continue;
         const line = index + 1;
-        if (isPlainName(name)) listed.set(`${kind}/${name}`, { kind, name, file, line, local });
+        if (isPlainName(name)) listed.set(idOf({ kind, name }), { kind, name, file, line, local });
         else findings.push(finding('manifest-name', `"${name}" is a path or a pattern, not a name.`, { file, line }));
       }
     }

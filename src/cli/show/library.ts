@@ -1,0 +1,76 @@
+import { hasErrors } from '../../core/findings.js';
+import { count, digits } from '../../core/text.js';
+import type { LibraryListing, ListedItem } from '../../library/list.js';
+import type { MigrateReport } from '../../library/migrate.js';
+import type { StockReport } from '../../library/stock.js';
+import type { Context } from '../command.js';
+import type { Span } from '../terminal.js';
+import { showLaunch } from './link.js';
+
+const OTHER_COLUMNS = 36;
+
+export function showListing({ library, items }: LibraryListing, { terminal }: Context): void {
+  const room = Math.max(20, terminal.columns - OTHER_COLUMNS - Math.max(0, ...items.map(({ name }) => name.length)));
+  const rows = items.map(({ kind, name, tokens, here, global, broken, description = '' }): Span[] => [
+    kind,
+    name,
+    tokens === undefined ? '' : `~${digits(tokens)}`,
+    ['green', [here && 'here', global && 'global'].filter(Boolean).join(', ')],
+    broken
+      ? ['red', 'broken']
+      : ['dim', description.length > room ? `${description.slice(0, room - 1)}…` : description],
+  ]);
+  const heading = ['kind', 'name', 'tokens', 'on', 'description'].map((title): Span => ['bold', title]);
+  if (rows.length > 0) terminal.table([heading, ...rows, []], { rightAligned: [2] });
+  const cost = (some: ListedItem[]): string =>
+    `~${count(
+      some.reduce((sum, { tokens = 0 }) => sum + tokens, 0),
+      'token',
+    )}`;
+  const on = items.filter(({ here, global }) => here || global);
+  terminal.line(
+    `${count(items.length, 'item')} in ${terminal.path(library)}, ${cost(items)} if all were on. ${on.length} on, ${cost(on)}.`,
+  );
+  terminal.line(['dim', 'Tokens are estimates of what a description costs at every launch.']);
+}
+
+export function showStock({ library, applied, items, findings }: StockReport, { terminal }: Context): void {
+  const rows = items.map(({ outcome, kind, name, commit = '' }): Span[] => [
+    [outcome === 'spared' ? 'yellow' : outcome === 'unchanged' ? 'dim' : 'green', outcome],
+    kind,
+    name,
+    ['dim', commit.slice(0, 12)],
+  ]);
+  terminal.table(rows, { indent: '  ' });
+  const added = items.filter(({ outcome }) => outcome === 'added');
+  if (!applied || hasErrors(findings)) terminal.line('Nothing was changed.');
+  else if (items.length === 0) terminal.line('Nothing in the library has a source to update from.');
+  else if (added.length > 0)
+    terminal.line(
+      `Added to ${terminal.path(library)}. Nothing is on until you run \`ace add ${added.length === 1 ? added[0]?.name : 'NAME'}\`.`,
+    );
+}
+
+export function showMigration(
+  { library, applied, steps, launch }: MigrateReport,
+  { terminal }: Context,
+  isUndo = false,
+): void {
+  const rows = steps.map(({ action, path, to }): Span[] => [
+    ['green', action],
+    terminal.path(path),
+    action === 'fold' ? ['dim', 'set aside'] : `${action === 'point' ? '<-' : '->'} ${terminal.path(to)}`,
+  ]);
+  terminal.table(rows, { indent: '  ' });
+  if (!applied) terminal.line('Nothing was changed.');
+  else if (isUndo)
+    terminal.line('The migration is undone. Repositories that link to what left the library need it added again.');
+  else if (steps.length === 0) terminal.line('There is nothing to migrate.');
+  else {
+    terminal.line(
+      `The library is ${terminal.path(library)}. In each repository, run \`ace add NAME\` for what it needs.`,
+    );
+    terminal.line('`ace library migrate --undo` takes this back.');
+  }
+  if (launch.length > 0) showLaunch(launch, terminal);
+}

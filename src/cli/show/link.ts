@@ -1,0 +1,36 @@
+import { count, digits } from '../../core/text.js';
+import type { LayerCost } from '../../library/launch.js';
+import type { LinkReport } from '../../library/link.js';
+import type { Context } from '../command.js';
+import type { Span, Terminal } from '../terminal.js';
+
+const MOST_SHOWN = 40;
+
+export function showLink({ applied, changes, launch }: LinkReport, { terminal }: Context): void {
+  if (launch.length === 0) {
+    terminal.line('Nothing was changed.');
+    return;
+  }
+  const rows = changes
+    .slice(0, MOST_SHOWN)
+    .map(({ action, path }): Span[] => [[action === 'remove' ? 'red' : 'green', action], terminal.path(path)]);
+  terminal.table(rows, { indent: '  ' });
+  if (changes.length > MOST_SHOWN) terminal.line(`  and ${digits(changes.length - MOST_SHOWN)} more`);
+  if (changes.length === 0) terminal.line('Everything matches the manifests.');
+  else terminal.line(applied ? `Made ${count(changes.length, 'change')}.` : 'Nothing was changed.');
+  showLaunch(launch, terminal, applied || changes.length === 0);
+}
+
+export function showLaunch(launch: readonly LayerCost[], terminal: Terminal, isNow = true): void {
+  terminal.line();
+  terminal.line(['bold', `At launch, Claude Code ${isNow ? 'lists' : 'would list'}`]);
+  const rows = launch.map(({ layer, skills, agents, servers, tokens }) => [
+    layer,
+    count(skills, 'skill'),
+    count(agents, 'subagent'),
+    count(servers, 'MCP server'),
+    `~${count(tokens, 'token')}`,
+  ]);
+  terminal.table(rows, { indent: '  ', rightAligned: [4] });
+  terminal.line(['dim', 'Tokens are estimates for the descriptions. `ace audit` counts all that loads.']);
+}

@@ -1,0 +1,89 @@
+import { readlinkSync } from 'node:fs';
+import { basename, join, relative, resolve, sep } from 'node:path';
+import { isInside, lstat, realPath, toPosix } from '../core/paths.js';
+import type { Area } from '../sync/area.js';
+import { blockFingerprint, type Entry, keyOf, linkFingerprint, type Slot } from '../sync/entries.js';
+import type { Ledger, Written } from '../sync/ledger.js';
+import { follow } from './files.js';
+import { BLOCK, ownBlocks } from './ignore.js';
+import { globalLayer, type Layer, linkFolders } from './layer.js';
+import { type Library, realFolders } from './library.js';
+
+export const OWNER = 'link';
+export const SERVERS_KEY = 'mcpServers';
+
+/** What a layer should hold. Paths are absolute here; the areas make them relative. */
+export interface Wanted {
+  entries: Entry[];
+  /** Where each skill and subagent goes. */
+  places: string[];
+  /** The fingerprint of each server that the committed lock claims. */
+  lockedServers: [string, string][];
+}
+
+/** The user's layer is two areas, because CLAUDE_CONFIG_DIR can lie outside the home folder. */
+export function areasFor(layer: Layer, library: Library, wanted: Wanted, ledger: Ledger): Area[] {
+  const roots = layer.isGlobal
+    ? { [`user ${layer.folder}`]: layer.folder, [`home ${layer.folder}`]: layer.root }
+    : { repository: layer.root };
+  const rootOf = (path: string): string | undefined => Object.values(roots).find((root) => isInside(root, path));
+  const user = globalLayer();
+  const barred = [...realFolders(library), ...(layer.isGlobal ? [] : linkFolders(user).map(realPath))];
+  const claims = ownWork(layer, library, wanted);
+
+  return Object.entries(roots).map(([id, root]) => {
+    const within = (path: string): string => toPosix(relative(root, path));
+    const committed = new Map<string, Written>();
+    for (const { slot, hash, isGuess } of claims.filter((claim) => rootOf(claim.slot.path) === root)) {
+      const key = keyOf({ ...slot, path: within(slot.path) });
+      if (!isGuess || !ledger.area(id).written.has(key)) committed.set(key, { owner: OWNER, hashes: [hash] });
+    }
+    return {
+      id,
+      root,
+      committed,
+      wanted: wanted.entries
+        .filter(({ path }) => rootOf(path) === root)
+        .map((entry) => ({
+          ...entry,
+          path: within(entry.path),
+          ...(entry.kind === 'file' && entry.folder && { folder: within(entry.folder) }),
+        })),
+      covers: () => true,
+      // People do link `.claude/skills` to a folder elsewhere. A link below it is never followed.
+      mayFollow: (path, leadsTo) =>
+        linkFolders(layer).some((folder) => isInside(join(root, path), folder)) &&
+        !barred.some((folder) => isInside(folder, leadsTo)) &&
+        !leadsTo.split(sep).includes('.git'),
+    };
+  });
+}
+
+interface Claim {
+  slot: Slot;
+  hash: string;
+  /** Counts only where this machine has no record to say otherwise. */
+  isGuess?: boolean;
+}
+
+/** What is ACE's even without this machine's records: after a clone, a copy of the folder or a move of the library. */
+function ownWork(layer: Layer, library: Library, { places, lockedServers }: Wanted): Claim[] {
+  const blocks = layer.isGlobal ? [] : ownBlocks(layer);
+  const ignored = new Set(blocks.flatMap(({ paths }) => paths));
+  const links = [...new Set([...places, ...ignored])].flatMap((path): Claim[] => {
+    if (!lstat(path)?.isSymbolicLink()) return [];
+    const target = readlinkSync(path);
+    const claim: Claim = { slot: { kind: 'link', path }, hash: linkFingerprint(target) };
+    if (!follow(path) || isInside(library.root, resolve(path, '..', target))) return [claim];
+    return ignored.has(path) && basename(target) === basename(path) ? [{ ...claim, isGuess: true }] : [];
+  });
+  return [
+    ...links,
+    ...blocks.map(
+      ({ file, text }): Claim => ({ slot: { kind: 'block', path: file, name: BLOCK }, hash: blockFingerprint(text) }),
+    ),
+    ...lockedServers.map(
+      ([name, hash]): Claim => ({ slot: { kind: 'json', path: layer.serversFile, parent: SERVERS_KEY, name }, hash }),
+    ),
+  ];
+}

@@ -1,0 +1,73 @@
+import { readFileSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
+import { compareNatural } from '../core/names.js';
+import { isInside, realPath, toPosix } from '../core/paths.js';
+import { findBlock } from '../sync/block.js';
+import { follow } from './files.js';
+import { type Layer, linkFolders } from './layer.js';
+
+export const BLOCK = 'links';
+const IGNORE_FILE = '.gitignore';
+const HEADER = '# Made by `ace link` from .claude/*.manifest';
+const LOCAL_MANIFESTS = '*.local.manifest';
+
+/** A link, or a copy, that git must not see. */
+export interface Ignored {
+  path: string;
+  local: boolean;
+}
+
+/** The start of an anchored pattern for a folder. Git knows only real paths, so a linked folder goes by its target. */
+function anchorOf(layer: Layer, folder: string): string {
+  const real = realPath(folder);
+  const path = toPosix(relative(layer.root, isInside(layer.root, real) ? real : folder));
+  return escaped(path ? `/${path}/` : '/');
+}
+
+function escaped(path: string): string {
+  return path.replace(/[[\]*?\\]/g, '\\$&');
+}
+
+/**
+ * The block for each ignore file. No pattern ends in `/`, which would miss a link. Personal links go into an ignore
+ * file beside them that ignores itself, so the committed block is the same for everyone.
+ */
+export function ignoreBlocks(layer: Layer, links: readonly Ignored[]): Map<string, string> {
+  const blocks = new Map<string, string>();
+  const shared = new Set<string>();
+  for (const folder of linkFolders(layer)) {
+    const namesOf = (local: boolean): string[] =>
+      links
+        .filter((link) => link.local === local && dirname(link.path) === folder)
+        .map(({ path }) => escaped(basename(path)))
+        .sort(compareNatural);
+    const anchor = anchorOf(layer, folder);
+    for (const name of namesOf(false)) shared.add(anchor + name);
+    const personal = [IGNORE_FILE, ...namesOf(true)].map((name) => `/${name}`);
+    if (personal.length > 1) blocks.set(join(folder, IGNORE_FILE), [HEADER, ...personal].join('\n'));
+  }
+  const lines = [HEADER, anchorOf(layer, layer.folder) + LOCAL_MANIFESTS, ...shared];
+  return blocks.set(join(layer.root, IGNORE_FILE), lines.join('\n'));
+}
+
+/** The blocks on disk that hold nothing but ACE's own lines, or a merge's markers, each with the paths it names. */
+export function ownBlocks(layer: Layer): { file: string; text: string; paths: string[] }[] {
+  const folders = linkFolders(layer);
+  return [layer.root, ...folders].flatMap((base) => {
+    const file = join(base, IGNORE_FILE);
+    const text = follow(file)?.isFile() ? findBlock(readFileSync(file, 'utf8'), IGNORE_FILE, BLOCK)?.inner : undefined;
+    if (text === undefined) return [];
+    const anchors = new Map(base === layer.root ? folders.map((each) => [anchorOf(layer, each), each]) : [['/', base]]);
+    const paths = text
+      .split(/\r?\n/)
+      .filter(
+        (line) => line !== '' && line !== HEADER && !line.endsWith(LOCAL_MANIFESTS) && !/^([<=>|])\1{6}/.test(line),
+      )
+      .map((line) => {
+        const cut = line.lastIndexOf('/') + 1;
+        const folder = anchors.get(line.slice(0, cut));
+        return folder && cut < line.length ? join(folder, line.slice(cut).replaceAll('\\', '')) : undefined;
+      });
+    return paths.every((path) => path !== undefined) ? [{ file, text, paths }] : [];
+  });
+}

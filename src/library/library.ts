@@ -1,0 +1,170 @@
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import { type Finding, FindingError } from '../core/findings.js';
+import { didYouMean } from '../core/names.js';
+import { expandHome, isInside, lstat, realPath } from '../core/paths.js';
+import { readStored } from '../sync/stored.js';
+import { finding } from './codes.js';
+import { follow, namesIn } from './files.js';
+import { globalLayer, type Layer, linkFolders } from './layer.js';
+import { FOLDERS, isPlainName, KINDS, type Kind, type Named, NOUNS } from './manifest.js';
+
+export const CONFIG_VERSION = 1;
+/** Claude Code keeps these folders of `skills/` for itself. */
+export const RESERVED = ['synced', 'anthropic-skills'];
+const EXTENSIONS: Record<Kind, string[]> = { skill: [''], agent: ['.md'], mcp: ['.yaml', '.yml', '.json'] };
+const BUILT = join('dist-context', 'library');
+
+export interface LibraryOptions {
+  cwd: string;
+  library?: string;
+}
+
+export interface Library {
+  /** A real path, which may not exist yet. */
+  root: string;
+  from: '--library' | 'ACE_LIBRARY' | 'config' | 'default';
+  /** A factory's output, which only `ace build` writes. */
+  isBuilt: boolean;
+}
+
+export interface Item extends Named {
+  /** A skill's folder, or the file of a subagent or a server. */
+  path: string;
+}
+
+export function configFile(): string {
+  return join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'ace', 'config.json');
+}
+
+export function locateLibrary({ cwd, library }: LibraryOptions, findings: Finding[]): Library {
+  const at = (place: string, from: Library['from'], base = cwd): Library => {
+    const root = realPath(resolve(base, expandHome(place)));
+    const has = (name: string): boolean => follow(join(root, name)) !== undefined;
+    const isFactory = !has(FOLDERS.skill) && !has('parts/SKILL.md') && ['ace.yaml', '.ace', 'parts'].some(has);
+    const built = [BUILT, join('.ace', BUILT)].find(has) ?? (isFactory && join(has('.ace') ? '.ace' : '', BUILT));
+    return built
+      ? { root: realPath(join(root, built)), from, isBuilt: true }
+      : { root, from, isBuilt: root.endsWith(BUILT) };
+  };
+  if (library) return at(library, '--library');
+  if (process.env.ACE_LIBRARY) return at(process.env.ACE_LIBRARY, 'ACE_LIBRARY');
+  const saved = readStored(configFile(), CONFIG_VERSION, findings)?.library;
+  if (typeof saved === 'string') return at(saved, 'config', dirname(configFile()));
+  return at(join(process.env.XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'ace', 'library'), 'default');
+}
+
+/** Says so if the library is not there. */
+export function absence({ root, from, isBuilt }: Library): Finding | undefined {
+  if (follow(root)?.isDirectory()) return undefined;
+  if (isBuilt) return finding('library-unbuilt', 'This factory has not built its library.', { file: root });
+  const why = from === 'default' ? 'none is set' : `${from === 'config' ? 'your configuration' : from} names it`;
+  return finding('library-missing', `There is no library here, and ${why}.`, { file: root });
+}
+
+export function requireLibrary(library: Library): void {
+  const problem = absence(library);
+  if (problem) throw new FindingError(problem);
+}
+
+/** The library to add to. It is created by the first write. */
+export function writableLibrary(options: LibraryOptions, findings: Finding[]): Library {
+  const library = locateLibrary(options, findings);
+  if (library.isBuilt)
+    throw new FindingError(finding('library-generated', 'A factory builds this library.', { file: library.root }));
+  if (lstat(library.root)) requireLibrary(library);
+  refuseOverlap(library, linkFolders(globalLayer()));
+  return library;
+}
+
+/** The library's real folders, any of which may be a link to somewhere else. */
+export function realFolders({ root }: Library): string[] {
+  return [root, ...KINDS.map((kind) => realPath(join(root, FOLDERS[kind])))];
+}
+
+export function refuseOverlap(library: Library, folders: readonly string[]): void {
+  const own = realFolders(library);
+  for (const file of folders) {
+    const real = realPath(file);
+    if (!own.some((folder) => isInside(folder, real) || isInside(real, folder))) continue;
+    const message = `The library (${library.root}) is, holds or lies inside this folder, which is switched on.`;
+    throw new FindingError(finding('library-overlap', message, { file }));
+  }
+}
+
+/** The folders of a layer, and of the user's, that the library must always stay clear of. */
+export function loadedFolders(layer: Layer | undefined): string[] {
+  return [globalLayer(), layer].flatMap((each) => (each ? linkFolders(each).slice(0, 2) : []));
+}
+
+/** The file that describes an item. */
+export function mainFile({ kind, path }: Pick<Item, 'kind' | 'path'>): string {
+  return kind === 'skill' ? join(path, 'SKILL.md') : path;
+}
+
+function placesFor({ root }: Library, { kind, name }: Named): string[] {
+  const places = EXTENSIONS[kind].map((extension) => join(root, FOLDERS[kind], name + extension));
+  return kind === 'skill' && !Object.values(FOLDERS).includes(name) ? [...places, join(root, name)] : places;
+}
+
+/** Looks one name up, without listing the library. */
+export function findItem(library: Library, { kind, name }: Named): Item | undefined {
+  if (kind === 'skill' && RESERVED.includes(name)) return undefined;
+  const path = placesFor(library, { kind, name }).find((place) => follow(mainFile({ kind, path: place }))?.isFile());
+  return path ? { kind, name, path } : undefined;
+}
+
+/** Where an item is or would go. A library with skill folders directly in it keeps that layout. */
+export function homeFor(library: Library, named: Named, extension = ''): string {
+  const places = placesFor(library, named);
+  const taken = findItem(library, named)?.path ?? places.find(lstat);
+  if (taken) return taken;
+  const isFlat =
+    named.kind === 'skill' &&
+    !lstat(join(library.root, FOLDERS.skill)) &&
+    namesIn(library.root).some((name) => findItem(library, { kind: 'skill', name }));
+  return (isFlat && places[1]) || join(library.root, FOLDERS[named.kind], named.name + extension);
+}
+
+/** Everything that stands where an item would, usable or not. */
+export function listItems(library: Library): Item[] {
+  const inFolder = (kind: Kind, folder: string): Item[] =>
+    namesIn(folder).flatMap((entry) => {
+      const path = join(folder, entry);
+      const extension = EXTENSIONS[kind].find((ending) => entry.endsWith(ending));
+      const isOther = kind === 'skill' ? follow(path)?.isFile() : /^readme\.md$/i.test(entry);
+      return extension === undefined || isOther || entry.startsWith('.')
+        ? []
+        : { kind, name: basename(entry, extension), path };
+    });
+  const hasSkillsFolder = lstat(join(library.root, FOLDERS.skill)) !== undefined;
+  const flat = inFolder('skill', library.root).filter(
+    (item) => !Object.values(FOLDERS).includes(item.name) && (!hasSkillsFolder || follow(mainFile(item))),
+  );
+  return [...flat, ...KINDS.flatMap((kind) => inFolder(kind, join(library.root, FOLDERS[kind])))];
+}
+
+/** Why an item that `listItems` gave cannot be linked, if it cannot. */
+export function whyUnusable(library: Library, item: Item): string | undefined {
+  if (!isPlainName(item.name)) return 'a manifest cannot hold its name';
+  if (item.kind === 'skill' && RESERVED.includes(item.name)) return 'Claude Code reserves its name';
+  if (!follow(item.path)) return 'it is a dangling link';
+  if (!follow(mainFile(item))?.isFile()) return item.kind === 'skill' ? 'it has no SKILL.md' : 'it is not a file';
+  return findItem(library, item)?.path === item.path ? undefined : 'another of that name comes first';
+}
+
+/** The error for a name that is none of `kinds` among `items`. */
+export function unknownName(library: Library, items: readonly Item[], name: string, kinds: readonly Kind[]): Finding {
+  const wanted = items.filter(({ kind }) => kinds.includes(kind));
+  const broken = wanted.find((item) => item.name === name);
+  if (broken) {
+    const message = `The library's \`${name}\` cannot be used: ${whyUnusable(library, broken)}.`;
+    return finding('name-unknown', message, { hint: `Mend ${broken.path}.` });
+  }
+  const other = items.find((item) => item.name === name);
+  const hint = other
+    ? `It is in the library's ${FOLDERS[other.kind]}, so list it in ${FOLDERS[other.kind]}.manifest.`
+    : didYouMean(name, new Set(wanted.map((item) => item.name)));
+  const noun = kinds.length === 1 && kinds[0] ? `no ${NOUNS[kinds[0]]}` : 'nothing named';
+  return finding('name-unknown', `The library has ${noun} \`${name}\`.`, { hint });
+}

@@ -1,0 +1,209 @@
+import { readFileSync, readlinkSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { type Finding, hasErrors, type Report } from '../core/findings.js';
+import { ignoredByGit } from '../core/git.js';
+import { findGitRoot, isInside, lstat, realPath } from '../core/paths.js';
+import { count } from '../core/text.js';
+import { type Entry, jsonFingerprint } from '../sync/entries.js';
+import { Ledger } from '../sync/ledger.js';
+import { type Change, type ChangeSummary, type Plan, planWrite, summarize } from '../sync/plan.js';
+import { planSync } from '../sync/reconcile.js';
+import { transact, type WriteOptions } from '../sync/transact.js';
+import { areasFor, OWNER, SERVERS_KEY } from './areas.js';
+import { finding } from './codes.js';
+import { pathsUnder, readItem } from './files.js';
+import { BLOCK, ignoreBlocks } from './ignore.js';
+import { type LayerCost, launchCosts } from './launch.js';
+import { type Layer, layerFor, linkFolders, placeOf, sharedSkills } from './layer.js';
+import {
+  findItem,
+  type Item,
+  type Library,
+  type LibraryOptions,
+  listItems,
+  loadedFolders,
+  locateLibrary,
+  refuseOverlap,
+  requireLibrary,
+  unknownName,
+} from './library.js';
+import { hasManifest, type Listed, type ManifestEdits, readManifests } from './manifest.js';
+import { type Choices, readSettings } from './settings.js';
+import { fewestFolders } from './tools.js';
+
+export interface LinkOptions extends LibraryOptions, WriteOptions, Choices {
+  global?: boolean;
+  /** Write nothing, and report a difference as an error. */
+  check?: boolean;
+}
+
+export interface LinkPlan extends Plan {
+  library: string;
+  launch: LayerCost[];
+}
+
+export interface LinkReport extends Report {
+  root: string;
+  library: string;
+  applied: boolean;
+  changes: ChangeSummary[];
+  launch: LayerCost[];
+}
+
+/** The planner's own hints speak of parts, which a repository without a factory does not have. */
+const HINTS: Record<string, string> = {
+  'conflict-foreign':
+    'Take the name out of the manifest, move this away (`ace library add` can keep it), or add `--force` to replace it after a backup.',
+  'conflict-edited': 'Make the edit in the library, or add `--force` to replace it after a backup.',
+  'output-clash': 'List only one of the two names.',
+};
+
+/** Makes a layer match its manifests, after the changes to them that `edit` gives. */
+export async function link(
+  options: LinkOptions,
+  edit: (layer: Layer, findings: Finding[]) => ManifestEdits = () => new Map(),
+): Promise<LinkReport> {
+  const layer = layerFor(options.cwd, options.global);
+  const makePlan = async (): Promise<LinkPlan> => {
+    const findings: Finding[] = [];
+    const edits = edit(layer, findings);
+    const writes = [...edits].flatMap(([file, text]) => planWrite(file, text, findings));
+    const plan = await planLink(layer, options, edits, findings);
+    return { ...plan, changes: [...writes, ...plan.changes] };
+  };
+  const plan = await transact(layer.stateDir, makePlan, { ...options, dryRun: options.dryRun || options.check });
+  const { library, applied, findings } = plan;
+  const isSound = !hasErrors(findings);
+  const changes = isSound ? summarize(plan.changes) : [];
+  if (options.check && changes.length > 0) {
+    const hint = layer.isGlobal ? 'Run `ace link --global`.' : undefined;
+    findings.push(finding('links-stale', `Matching the manifests takes ${count(changes.length, 'change')}.`, { hint }));
+  }
+  return { root: layer.root, library, applied, changes, launch: isSound ? plan.launch : [], findings };
+}
+
+export async function planLink(
+  layer: Layer,
+  options: LibraryOptions & Choices & WriteOptions,
+  edits: ManifestEdits,
+  findings: Finding[],
+): Promise<LinkPlan> {
+  const library = locateLibrary(options, findings);
+  const settings = readSettings(layer, options, findings);
+  const folders = fewestFolders(settings.tools);
+  const listed = readManifests(layer.folder, findings, edits);
+  const isInUse = edits.size > 0 || hasManifest(layer.folder);
+  if (!isInUse && !layer.isGlobal && !hasErrors(findings))
+    findings.push(finding('manifest-missing', 'There is no manifest here.', { file: layer.folder }));
+  if (listed.length > 0 || options.library) requireLibrary(library);
+  refuseOverlap(library, [...loadedFolders(layer), ...(folders.includes('shared') ? [sharedSkills(layer)] : [])]);
+
+  const items = resolveNames(layer, library, listed, findings);
+  const placed = items.flatMap((item) => {
+    if (item.kind === 'mcp') return [];
+    return (item.kind === 'agent' ? ['claude'] : folders).map((folder) => ({
+      item,
+      local: item.local,
+      path: folder === 'claude' ? placeOf(layer, item) : join(sharedSkills(layer), item.name),
+    }));
+  });
+  const entries = placed.flatMap(({ item, path }) => entriesFor(item, path, settings.copy, findings));
+  const servers = await serversFor(layer, items, findings);
+  for (const { name, value } of servers)
+    entries.push({ kind: 'json', path: layer.serversFile, parent: SERVERS_KEY, name, value, owner: OWNER });
+  for (const [path, text] of isInUse && !layer.isGlobal ? ignoreBlocks(layer, placed) : [])
+    entries.push({ kind: 'block', path, name: BLOCK, text, owner: OWNER });
+
+  const ledger = new Ledger(layer.stateDir, 'links', findings);
+  const places = placed.map(({ path }) => path);
+  const areas = areasFor(layer, library, { entries, places, lockedServers: settings.servers }, ledger);
+  const conflicts: Finding[] = [];
+  const changes = planSync(ledger, areas, conflicts, options.force);
+  findings.push(...conflicts.map(explained));
+  changes.push(
+    ...settings.save(servers.filter(({ local }) => !local).map(({ name, value }) => [name, jsonFingerprint(value)])),
+  );
+  if (hasErrors(findings)) return { library: library.root, launch: [], changes: [], findings };
+
+  if (settings.copy) findings.push(...extrasIn(places, entries, changes));
+  const loaded = placed.filter(({ item, path }) => path === placeOf(layer, item)).map(({ item }) => item);
+  const launch = launchCosts(layer, loaded, changes, findings);
+  return { library: library.root, launch, changes: ledger.around(changes, findings), findings };
+}
+
+function resolveNames(layer: Layer, library: Library, listed: Listed[], findings: Finding[]): (Item & Listed)[] {
+  const loaded = linkFolders(layer).map(realPath);
+  let all: Item[] | undefined;
+  return listed.flatMap((entry) => {
+    const { kind, name, file, line } = entry;
+    const item = findItem(library, entry);
+    if (!item) {
+      all ??= listItems(library);
+      findings.push({ ...unknownName(library, all, name, [kind]), file, line });
+      return [];
+    }
+    const real = lstat(item.path)?.isSymbolicLink() ? realPath(item.path) : undefined;
+    if (!real || !loaded.some((folder) => isInside(folder, real))) return { ...entry, ...item };
+    findings.push(finding('library-overlap', `This leads back to ${real}, where links are made.`, { file: item.path }));
+    return [];
+  });
+}
+
+function entriesFor(item: Item, path: string, copy: boolean, findings: Finding[]): Entry[] {
+  // A junction needs no privilege on Windows, but serves only for folders.
+  if (copy || (process.platform === 'win32' && item.kind === 'agent')) {
+    const folder = item.kind === 'skill' ? path : undefined;
+    return readItem(item.path, findings).map((file) => ({
+      ...file,
+      kind: 'file',
+      path: join(path, file.path),
+      folder,
+      owner: OWNER,
+    }));
+  }
+  // A link that is spelled another way, as junctions and relative links are, is left as it is.
+  const current = lstat(path)?.isSymbolicLink() ? readlinkSync(path) : item.path;
+  const isRight = current === item.path || realPath(path) === realPath(item.path);
+  return [{ kind: 'link', path, target: isRight ? current : item.path, owner: OWNER }];
+}
+
+async function serversFor(
+  layer: Layer,
+  items: (Item & Listed)[],
+  findings: Finding[],
+): Promise<(Listed & { value: unknown })[]> {
+  const listed = items.filter(({ kind }) => kind === 'mcp');
+  if (listed.length === 0) return [];
+  const personal = listed.filter(({ local }) => local && !layer.isGlobal);
+  if (personal.length > 0 && findGitRoot(layer.root) && ignoredByGit(layer.root, [layer.serversFile]).size === 0)
+    for (const { name, file, line } of personal)
+      findings.push(
+        finding('local-server', `\`${name}\` is personal, but goes into .mcp.json, which git sees.`, { file, line }),
+      );
+  const { readServer } = await import('./servers.js');
+  return listed.map((item) => ({ ...item, value: readServer(item, findings) })).filter(({ value }) => value);
+}
+
+/** Files that someone added to a copy. Git ignores them, so they are easy to lose. */
+function extrasIn(places: string[], entries: Entry[], changes: Change[]): Finding[] {
+  const known = new Set([...entries, ...changes].map(({ path }) => path));
+  return places.flatMap((place) => {
+    const real = join(realPath(dirname(place)), basename(place));
+    return (lstat(place)?.isDirectory() ? pathsUnder(place) : [])
+      .filter((path) => !known.has(join(place, path)) && !known.has(join(real, path)))
+      .map((path) => finding('copy-extra', 'This is in the copy but not in the library.', { file: join(place, path) }));
+  });
+}
+
+function explained(conflict: Finding): Finding {
+  const { code, file } = conflict;
+  const stats = file && code.startsWith('conflict-') ? lstat(file) : undefined;
+  if (
+    file &&
+    stats?.isFile() &&
+    stats.size < 1024 &&
+    /^[^\s{#][^\n]*[\\/][^\n]*$|^\.?[\w-]+$/.test(readFileSync(file, 'utf8'))
+  )
+    return finding('link-as-text', 'This is a link that git checked out as a text file.', { file });
+  return { ...conflict, hint: HINTS[code] ?? conflict.hint };
+}

@@ -1,0 +1,223 @@
+import { readlinkSync } from 'node:fs';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { type Finding, hasErrors, type Report } from '../core/findings.js';
+import { literalSecrets } from '../core/mcp-server.js';
+import { didYouMean } from '../core/names.js';
+import { isInside, lstat, realPath } from '../core/paths.js';
+import { count, someOf } from '../core/text.js';
+import { isMapping } from '../core/yaml.js';
+import { finding as syncFinding } from '../sync/codes.js';
+import { fingerprint } from '../sync/entries.js';
+import { type Change, type Plan, planWrite } from '../sync/plan.js';
+import { transact, type WriteOptions } from '../sync/transact.js';
+import { finding } from './codes.js';
+import { withNames } from './edit.js';
+import { differences, digestAt, follow, pathsUnder } from './files.js';
+import { itemsIn, type LayerCost, serversIn } from './launch.js';
+import { globalLayer, type Layer, placeOf, sharedSkills } from './layer.js';
+import {
+  findItem,
+  homeFor,
+  type Item,
+  type Library,
+  type LibraryOptions,
+  refuseOverlap,
+  writableLibrary,
+} from './library.js';
+import { link, planLink } from './link.js';
+import { idOf, isPlainName, type Named, readManifests } from './manifest.js';
+import { readSettings } from './settings.js';
+import { asideFolder } from './stock.js';
+import { planJournal, readJournal, type Step } from './undo.js';
+
+export interface MigrateOptions extends LibraryOptions, WriteOptions {
+  /** Names that stay on globally. */
+  keep?: string[];
+  /** Names that are left where they are. */
+  skip?: string[];
+  tools?: string[];
+}
+
+export interface MigrateReport extends Report {
+  library: string;
+  applied: boolean;
+  steps: Step[];
+  launch: LayerCost[];
+}
+
+/** Where skill installers leave copies for other tools. */
+function otherSkillFolders(user: Layer): string[] {
+  const underHome = ['.cursor', '.gemini', '.copilot', '.codeium/windsurf', '.config/opencode'];
+  const homes = [process.env.CODEX_HOME || '.codex', ...underHome];
+  return [sharedSkills(user), ...homes.map((home) => resolve(user.root, home, 'skills'))].map(realPath);
+}
+
+/** Moves the user's skills and subagents into the library, and links back the ones to keep. */
+export async function migrate(options: MigrateOptions): Promise<MigrateReport> {
+  const user = globalLayer();
+  const library = writableLibrary(options, []);
+  const plan = await transact(user.stateDir, () => planMigration(user, library, options), options);
+  const report = {
+    library: library.root,
+    applied: plan.applied,
+    steps: hasErrors(plan.findings) ? [] : plan.steps,
+    launch: [],
+    findings: plan.findings,
+  };
+  if (!plan.applied) return report;
+  // This records the new links, and serves other tools or makes copies if the layer is set to.
+  const { launch, findings } = await link({ ...options, library: lstat(library.root) && library.root, global: true });
+  return { ...report, launch, findings: [...report.findings, ...findings] };
+}
+
+async function planMigration(
+  user: Layer,
+  library: Library,
+  options: MigrateOptions,
+): Promise<Plan & { steps: Step[] }> {
+  const { keep = [], skip = [], force = false } = options;
+  const findings: Finding[] = [];
+  const others = otherSkillFolders(user);
+  refuseOverlap(library, others);
+  const listed = new Set(readManifests(user.folder, findings).map(idOf));
+  const present = itemsIn(user);
+  const groups = new Map<string, Item[]>();
+  for (const item of present.filter((each) => !listed.has(idOf(each)) && !skip.includes(each.name))) {
+    if (isPlainName(item.name)) groups.set(idOf(item), [...(groups.get(idOf(item)) ?? []), item]);
+    else findings.push(finding('migrate-left', 'A manifest cannot hold this name, so it stays.', { file: item.path }));
+  }
+
+  const aside = asideFolder();
+  const steps: Step[] = [];
+  for (const [first, ...twins] of groups.values()) {
+    if (!first) continue;
+    const elsewhere = first.kind === 'skill' ? others.map((folder) => join(folder, first.name)) : [];
+    const copies = new Set([first.path, ...twins.map(({ path }) => path), ...elsewhere.filter(follow)]);
+    const to = (): string => join(aside, `${steps.length}-${first.name}`);
+    for (const step of stepsFor(first, [...copies], library, force, findings))
+      steps.push({ ...step, to: step.to || to() });
+  }
+
+  const kept = new Map<string, Named>();
+  for (const name of [...keep, ...skip]) {
+    const isKept = keep.includes(name);
+    const matches = (['skill', 'agent'] as const).map((kind) => ({ kind, name }));
+    const here = matches.filter((named) => present.some((item) => idOf(item) === idOf(named)));
+    const known = here.length > 0 || !isKept ? here : matches.filter((named) => findItem(library, named));
+    const hint = didYouMean(name, new Set(present.map((item) => item.name)));
+    if (known.length === 0)
+      findings.push(finding('name-unknown', `There is no global skill or subagent \`${name}\`.`, { hint }));
+    if (!skip.includes(name)) for (const named of known) if (!listed.has(idOf(named))) kept.set(idOf(named), named);
+  }
+  for (const named of kept.values()) {
+    const path = join(
+      realPath(dirname(placeOf(user, named))),
+      named.kind === 'agent' ? `${named.name}.md` : named.name,
+    );
+    if (!follow(path) || groups.has(idOf(named)))
+      steps.push({ action: 'keep', ...named, path, to: homeOf(library, named) });
+    else
+      findings.push(
+        syncFinding('conflict-foreign', 'This is in the way of the link.', { file: path, hint: 'Move it away.' }),
+      );
+  }
+  const servers = planServers(user, library, listed, findings);
+  steps.push(...servers.steps);
+
+  // The link run that follows must not be the first to find a fault.
+  const rehearsal = await planLink(user, { ...options, library: lstat(library.root) && library.root }, new Map(), []);
+  findings.push(...rehearsal.findings.filter(({ severity }) => severity === 'error'));
+
+  const edits = [...withNames(user, [...kept.values()])];
+  const created = edits.flatMap(([file]) => (lstat(file) ? [] : file));
+  const tools = options.tools && readSettings(user, {}, findings).tools;
+  const changes = [
+    ...(steps.length > 0
+      ? planJournal([...readJournal(findings), { library: library.root, steps, created, tools }], findings)
+      : []),
+    ...steps.flatMap(changeFor),
+    ...servers.changes,
+    ...edits.flatMap(([file, text]) => planWrite(file, text, findings)),
+  ];
+  return { changes, steps, findings };
+}
+
+function homeOf(library: Library, named: Named): string {
+  return homeFor(library, named, named.kind === 'agent' ? '.md' : '');
+}
+
+function changeFor({ action, kind, path, to }: Step): Change[] {
+  if (action === 'move' || action === 'fold') return [{ action: 'move', path, to }];
+  if (action === 'point') return [{ action: 'link', path: to, target: path }];
+  // Windows gets its subagents as copies, from the link run.
+  return action === 'keep' && (kind === 'skill' || process.platform !== 'win32')
+    ? [{ action: 'link', path, target: to }]
+    : [];
+}
+
+/** One copy goes to the library, unless it is there already. The rest are folded: set aside, for an undo. */
+function stepsFor(
+  { kind, name, path }: Item,
+  copies: string[],
+  library: Library,
+  force: boolean,
+  findings: Finding[],
+): Step[] {
+  const home = homeOf(library, { kind, name });
+  const real = realPath(path);
+  const digest = digestAt(real);
+  const differing = [...copies, ...(lstat(home) ? [home] : [])].filter((copy) => {
+    const files = realPath(copy) === real ? [] : differences(digest, digestAt(copy));
+    const message = `This differs from ${path}${kind === 'skill' ? ` in ${someOf(files)}` : ''}.`;
+    if (files.length > 0 && !force) findings.push(finding('copies-differ', message, { file: copy }));
+    return files.length > 0;
+  });
+  const fold = (copy: string): Step => ({ action: 'fold', kind, name, path: copy, to: '' });
+  // A library entry that is only a link to one of the copies would dangle.
+  const isStocked = lstat(home) && !differing.includes(home) && !copies.includes(realPath(home));
+  if (isStocked) return copies.map(fold);
+
+  // What lives elsewhere, such as in a checkout, stays there, and the library points to it.
+  const isMoved = copies.includes(real);
+  for (const file of isMoved ? pathsUnder(real).map((each) => join(real, each)) : []) {
+    const target = lstat(file)?.isSymbolicLink() ? readlinkSync(file) : undefined;
+    if (target === undefined || isAbsolute(target) !== isInside(real, resolve(file, '..', target))) continue;
+    const hint = `Replace the link with the file it leads to, or add \`--skip ${name}\`.`;
+    findings.push(finding('library-link', 'This link would dangle once its skill has moved.', { file, hint }));
+  }
+  return [
+    ...[...(lstat(home) ? [home] : []), ...copies.filter((copy) => copy !== real)].map(fold),
+    { action: isMoved ? 'move' : 'point', kind, name, path: real, to: home },
+  ];
+}
+
+/** Claude Code keeps user-level servers among its own state, so they are copied and the person drops them. */
+function planServers(
+  user: Layer,
+  library: Library,
+  listed: Set<string>,
+  findings: Finding[],
+): { steps: Step[]; changes: Change[] } {
+  const servers = Object.entries(serversIn(user)).filter(([name]) => !listed.has(idOf({ kind: 'mcp', name })));
+  const steps: Step[] = [];
+  const changes: Change[] = [];
+  const file = user.serversFile;
+  for (const [name, server] of servers) {
+    const to = isPlainName(name) && isMapping(server) ? homeFor(library, { kind: 'mcp', name }, '.json') : undefined;
+    const secrets = isMapping(server) ? literalSecrets(server) : [];
+    if (to && lstat(to)) continue;
+    if (!to || secrets.length > 0) {
+      const reason = to ? `${secrets.join(', ')} seems to hold a secret` : 'a manifest cannot hold its name';
+      const hint = `Write it into the library's mcp/ folder yourself${to ? ', with `${NAME}` for the secret' : ''}.`;
+      findings.push(finding('migrate-left', `The server \`${name}\` is not copied: ${reason}.`, { file, hint }));
+      continue;
+    }
+    const content = Buffer.from(`${JSON.stringify(server, null, 2)}\n`);
+    steps.push({ action: 'copy', kind: 'mcp', name, path: file, to, hash: fingerprint(content) });
+    changes.push({ action: 'create', path: to, content });
+  }
+  const names = servers.map(([name]) => name).join(', ');
+  const message = `${count(servers.length, 'user-level server')} will still load everywhere: ${names}.`;
+  if (servers.length > 0) findings.push(finding('migrate-servers', message, { file }));
+  return { steps, changes };
+}

@@ -1,0 +1,39 @@
+import { join } from 'node:path';
+import type { Finding } from '../core/findings.js';
+import { compareNatural } from '../core/names.js';
+import { isMapping } from '../core/yaml.js';
+import { type Change, planWrite } from '../sync/plan.js';
+import { readStored } from '../sync/stored.js';
+import type { Digest } from './files.js';
+import type { Library } from './library.js';
+
+const VERSION = 1;
+const FILE = 'sources.lock';
+
+/** Where an item came from, and what it held then. */
+export interface Origin {
+  /** A git URL or an absolute path. */
+  source: string;
+  ref?: string;
+  commit?: string;
+  /** The item's place within the source. */
+  path: string;
+  files: Digest;
+}
+
+/** The origins by `idOf`. They are kept in the library, so they travel with it. */
+export function readOrigins({ root }: Library, findings: Finding[]): Map<string, Origin> {
+  const stored = readStored(join(root, FILE), VERSION, findings)?.items;
+  const isOrigin = (value: unknown): value is Origin =>
+    isMapping(value) &&
+    isMapping(value.files) &&
+    [value.source, value.path, value.ref ?? '', value.commit ?? ''].every((field) => typeof field === 'string');
+  return new Map(
+    Object.entries(isMapping(stored) ? stored : {}).filter((pair): pair is [string, Origin] => isOrigin(pair[1])),
+  );
+}
+
+export function planOrigins({ root }: Library, origins: Map<string, Origin>, findings: Finding[]): Change[] {
+  const items = Object.fromEntries([...origins].sort(([a], [b]) => compareNatural(a, b)));
+  return planWrite(join(root, FILE), `${JSON.stringify({ version: VERSION, items }, null, 2)}\n`, findings);
+}
