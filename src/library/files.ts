@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Finding } from '../core/findings.js';
+import { fingerprint } from '../core/hash.js';
 import { compareNatural } from '../core/names.js';
 import { isClutter, isInside, lstat, realPath } from '../core/paths.js';
-import { fingerprint } from '../sync/entries.js';
 import type { ArchivedFile } from './archive.js';
 import { finding } from './codes.js';
 

@@ -1,13 +1,13 @@
 import { readlinkSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { type Finding, hasErrors, type Report } from '../core/findings.js';
+import { fingerprint } from '../core/hash.js';
 import { literalSecrets } from '../core/mcp-server.js';
 import { didYouMean } from '../core/names.js';
 import { isInside, lstat, realPath } from '../core/paths.js';
 import { count, someOf } from '../core/text.js';
 import { isMapping } from '../core/yaml.js';
 import { finding as syncFinding } from '../sync/codes.js';
-import { fingerprint } from '../sync/entries.js';
 import { type Change, type Plan, planWrite } from '../sync/plan.js';
 import { transact, type WriteOptions } from '../sync/transact.js';
 import { finding } from './codes.js';
