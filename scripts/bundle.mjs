@@ -3,6 +3,7 @@ import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { vocabulary } from '../src/audit/vocabulary.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
@@ -51,5 +52,7 @@ const { metafile } = await build({
   banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
   logLevel: 'error',
 });
-writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), licenceNotices(Object.keys(metafile.inputs)));
+writeFileSync(join(dist, 'cl100k.bin'), vocabulary());
+const bundled = [...Object.keys(metafile.inputs), 'node_modules/gpt-tokenizer'];
+writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), licenceNotices(bundled));
 chmodSync(join(dist, 'ace.js'), 0o755);
