@@ -5,7 +5,7 @@ import { count, digits, oneLine } from '../core/text.js';
 import type { Mapping } from '../core/yaml.js';
 import { attempt, descendants, isFile, readQuietly, resolved } from './disk.js';
 import { type Header, isOn, readHeader, textOf } from './header.js';
-import { type Identity, type LoadingModel, mappingOf, type Scan, stringsOf } from './scan.js';
+import { type AddNested, type Identity, type LoadingModel, mappingOf, type Scan, stringsOf } from './scan.js';
 import { addServers } from './servers.js';
 import type { AuditLayer } from './types.js';
 
@@ -23,7 +23,7 @@ interface Config {
 
 export const model: LoadingModel = {
   basis: 'checked against Codex 0.177.3',
-  load(scan, nested) {
+  async load(scan) {
     const home = scan.configFolder('CODEX_HOME', '.codex');
     const { configs, trust } = readConfigs(scan, home);
     const setting = (key: string): unknown => configs.find(({ values }) => key in values)?.values[key];
@@ -39,13 +39,15 @@ export const model: LoadingModel = {
     const names = [...new Set([...FILES, ...stringsOf(setting('project_doc_fallback_filenames'))])];
     const limit = Number(setting('project_doc_max_bytes') ?? MAX_PROJECT_BYTES);
     addProjectFiles(scan, names, limit, trust === 'untrusted');
-    for (const path of nested.flatMap((folder) => names.map((name) => join(folder, name))).filter(isFile))
-      scan.skip(scan.file('instructions', path, 'project'), 'Codex reads nothing below the launch directory.');
 
     addSkills(scan, home, configs);
     const sources = configs.map(({ path, layer, values }) => ({ path, layer, servers: values.mcp_servers }));
     addServers(scan, sources, (_, server) => (server.enabled === false ? 'It is switched off.' : undefined));
-    return {};
+    const addNested: AddNested = (folders) => {
+      for (const path of folders.flatMap((folder) => names.map((name) => join(folder, name))).filter(isFile))
+        scan.skip(scan.file('instructions', path, 'project'), 'Codex reads nothing below the launch directory.');
+    };
+    return { addNested };
   },
 };
 

@@ -12,16 +12,9 @@ const BY_NAME = 'Loads only when a person asks for it by name.';
 /** The launch directory stands for the folder that Cursor has open. */
 export const model: LoadingModel = {
   basis: "from Cursor's documentation of 2026; not checked against a running client",
-  load(scan, nested) {
+  async load(scan) {
     addRootFiles(scan);
     addRules(scan, scan.cwd);
-    for (const folder of nested) {
-      const reason = `Applies to work in ${toPosix(relative(scan.cwd, folder))}/.`;
-      const identity = scan.file('instructions', join(folder, 'AGENTS.md'), 'project');
-      const source = scan.read(identity);
-      if (source !== undefined) scan.add({ ...identity, source, load: 'lazy', lazy: source, reason });
-      addRules(scan, folder, reason);
-    }
     const places = [...new Map([[scan.cwd, 'project'] as const, [scan.home, 'global'] as const])];
     const seen = new Map<string, string>();
     for (const [folder, layer] of places)
@@ -31,9 +24,19 @@ export const model: LoadingModel = {
       return { path, layer, servers: scan.json(path)?.mcpServers };
     });
     addServers(scan, sources, () => undefined);
-    return {};
+    return { addNested: (folders) => addNested(scan, folders) };
   },
 };
+
+function addNested(scan: Scan, folders: string[]): void {
+  for (const folder of folders) {
+    const reason = `Applies to work in ${toPosix(relative(scan.cwd, folder))}/.`;
+    const identity = scan.file('instructions', join(folder, 'AGENTS.md'), 'project');
+    const source = scan.read(identity);
+    if (source !== undefined) scan.add({ ...identity, source, load: 'lazy', lazy: source, reason });
+    addRules(scan, folder, reason);
+  }
+}
 
 function addRootFiles(scan: Scan): void {
   const reasons = {

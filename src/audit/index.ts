@@ -13,7 +13,7 @@ export async function audit(options: AuditOptions = {}): Promise<AuditReport> {
   const cwd = realPath(resolve(options.cwd ?? '.'));
   if (!stat(cwd)?.isDirectory())
     throw new FindingError(coreFinding('file-system', 'This is not a directory.', { file: cwd }));
-  // Git searches the repository while the tokenizer loads.
+  // Git searches the repository while the rest is loaded and counted.
   const search = searchNested(cwd);
   const { inspect } = await import('./inspect.js');
   return inspect(cwd, search, options);

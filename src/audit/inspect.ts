@@ -25,19 +25,18 @@ export async function inspect(cwd: string, search: Promise<Search>, options: Aud
     throw new FindingError(finding('usage', `The tool must be one of ${Object.keys(MODELS).join(', ')}.`));
   const { model } = await MODELS[tool]();
   const scan = new Scan(cwd);
+  const { addNested, ...extras } = await model.load(scan, options);
+  const items = scan.entries.map(itemOf);
   const { folders, stoppedAfter } = await search;
   if (stoppedAfter) {
     const message = `Only ${digits(stoppedAfter)} folders were searched for lazy files. Eager costs are complete.`;
     scan.report('search-incomplete', message);
   }
-  const extras = model.load(
-    scan,
-    folders.filter((folder) => !scan.isHome(folder)),
-    options,
-  );
+  await addNested(folders.filter((folder) => !scan.isHome(folder)));
   for (const check of [checkCopies, checkRepeats, checkText]) check(scan);
 
-  const items = scan.entries.map(itemOf).sort(byCost);
+  items.push(...scan.entries.slice(items.length).map(itemOf));
+  items.sort(byCost);
   const layers = [...new Set(items.map(({ layer }) => layer))];
   const totals = {
     ...costOf(items),

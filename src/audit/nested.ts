@@ -28,6 +28,8 @@ function askGit(cwd: string): Promise<string[] | undefined> {
     ...['-c', 'core.fsmonitor=false', 'ls-files', '-z', '--cached', '--others', '--exclude-standard'],
     // Ignored folders are not searched, but personal files and skill links load although git ignores them.
     ...[...names, '**/.claude/*', '**/.claude/skills/*'].map((name) => `--exclude=!${name}`),
+    // Loose but quick patterns keep the answer smaller than a pipe's buffer.
+    ...['--', '*CLAUDE*', '*AGENTS*', '*/.[ac]*'],
   ];
   const holder = new RegExp(`/(?:${names.join('|').replaceAll('.', '\\.')})[/\\0]`, 'g');
   return new Promise((settle) => {

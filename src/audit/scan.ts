@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { isAbsolute, join, relative } from 'node:path';
 import { type ParseError, parse as parseLooseJson } from 'jsonc-parser';
 import type { Finding, FindingDetails } from '../core/findings.js';
-import { ancestors, displayPath, findGitRoot, isInside, toPosix } from '../core/paths.js';
+import { ancestors, displayPath, findGitRoot, isInside, lstat, toPosix } from '../core/paths.js';
 import { lineAt } from '../core/text.js';
 import { isMapping, type Mapping } from '../core/yaml.js';
 import { type Code, finding } from './codes.js';
@@ -24,11 +24,16 @@ export interface Entry extends Omit<AuditItem, 'eagerTokens' | 'lazyTokens'> {
 
 export type Identity = Pick<Entry, 'kind' | 'name' | 'path' | 'layer'>;
 
+/** The second step, given the folders below the launch directory that hold context. Git finds them meanwhile. */
+export type AddNested = (folders: string[]) => void | Promise<void>;
+
 /** How one tool loads context. It adds entries and findings to the scan. */
 export interface LoadingModel {
   basis: string;
-  /** `nested` are the folders below the launch directory that hold any tool's context. */
-  load(scan: Scan, nested: string[], options: AuditOptions): Pick<AuditReport, 'memoryFolder' | 'listing'>;
+  load(
+    scan: Scan,
+    options: AuditOptions,
+  ): Promise<Pick<AuditReport, 'memoryFolder' | 'listing'> & { addNested: AddNested }>;
 }
 
 /** One look at the disk from a launch directory. */
@@ -93,7 +98,7 @@ export class Scan {
     const { path } = identity;
     const stats = stat(path);
     if (!stats) {
-      const target = attempt(() => readlinkSync(path));
+      const target = attempt(() => lstat(path) && readlinkSync(path));
       if (target) this.skip(identity, `This link leads to ${target}, which does not exist.`, 'link-dangling');
       return undefined;
     }

@@ -11,7 +11,7 @@ export function addAgents(launch: Launch): void {
   const { scan } = launch;
   const denied = launch.values('permissions').flatMap(denyRules);
   const winners = new Map<string, string>();
-  for (const { folder, layer, prefix = '' } of placesOf(launch, 'agents', [])) {
+  for (const { folder, layer, prefix = '' } of placesOf(launch, 'agents')) {
     // Within one folder, the last file with a name wins.
     for (const { name: fileName, path, type } of descendants(folder).reverse()) {
       if (!fileName.endsWith('.md') && type !== 'dangling') continue;

@@ -11,18 +11,25 @@ import { Launch } from './launch.js';
 import { fitListing } from './listing.js';
 import { addMemory } from './memory.js';
 import { placesOf, pluginsOf } from './places.js';
-import { addSkills } from './skills.js';
+import { addNestedSkills, addSkills } from './skills.js';
 
 export const model: LoadingModel = {
   basis: 'checked against Claude Code 2.1.358',
-  load(scan, nested, options) {
+  async load(scan, options) {
     const launch = new Launch(scan);
-    addInstructions(launch, nested);
+    const addNestedInstructions = await addInstructions(launch);
     addOutputStyle(launch);
     addAgents(launch);
     addMcp(launch);
     checkManifests(scan, launch.userFolder);
-    return { listing: fitListing(launch, addSkills(launch, nested), options.model), memoryFolder: addMemory(launch) };
+    return {
+      listing: fitListing(launch, addSkills(launch), options.model),
+      memoryFolder: await addMemory(launch),
+      async addNested(folders) {
+        await addNestedInstructions(folders);
+        addNestedSkills(launch, folders);
+      },
+    };
   },
 };
 
@@ -30,7 +37,7 @@ function addOutputStyle(launch: Launch): void {
   const { scan } = launch;
   const [chosen] = stringsOf(launch.setting('outputStyle'));
   if (!chosen) return;
-  for (const { folder, layer } of placesOf(launch, 'output-styles', [])) {
+  for (const { folder, layer } of placesOf(launch, 'output-styles')) {
     for (const { path } of descendants(folder).filter(({ name }) => name.endsWith('.md'))) {
       const identity = scan.file('instructions', path, layer);
       const source = scan.read(identity) ?? '';

@@ -1,12 +1,11 @@
 import { basename, dirname, extname, join, relative, resolve } from 'node:path';
-import picomatch from 'picomatch';
 import type { FindingDetails } from '../../core/findings.js';
 import { ancestors, expandHome, isInside, toPosix } from '../../core/paths.js';
 import { lineAt, someOf } from '../../core/text.js';
 import type { Code } from '../codes.js';
 import { attempt, descendants, isFile, resolved, stat } from '../disk.js';
 import { globsOf, readHeader } from '../header.js';
-import type { Identity, Scan } from '../scan.js';
+import type { AddNested, Identity, Scan } from '../scan.js';
 import type { AuditLayer } from '../types.js';
 import type { Launch } from './launch.js';
 import { readMarkup } from './markup.js';
@@ -32,15 +31,15 @@ interface Route {
 }
 
 /** CLAUDE.md at every level, rules, their imports, and the AGENTS.md fallback. */
-export function addInstructions(launch: Launch, nested: string[]): void {
+export async function addInstructions(launch: Launch): Promise<AddNested> {
   const { scan, mainRoot } = launch;
-  const loader = new Loader(launch);
+  const loader = new Loader(launch, await matcherOf(launch.list('claudeMdExcludes')));
   for (const [layer, folder] of [
     ['managed', launch.managedFolder],
     ['global', launch.userFolder],
   ] as const) {
-    loader.instructions(folder, ['CLAUDE.md'], layer);
-    loader.rules(join(folder, layer === 'managed' ? '.claude/rules' : 'rules'), layer);
+    await loader.instructions(folder, ['CLAUDE.md'], layer);
+    await loader.rules(join(folder, layer === 'managed' ? '.claude/rules' : 'rules'), layer);
   }
 
   const above = ancestors(scan.cwd).reverse();
@@ -49,25 +48,15 @@ export function addInstructions(launch: Launch, nested: string[]): void {
   let hasClaudeFile = false;
   for (const folder of above) {
     if (committed.includes(folder)) {
-      hasClaudeFile = loader.instructions(folder, CLAUDE_FILES, scan.layerOf(folder)) || hasClaudeFile;
-      loader.rules(join(folder, '.claude/rules'), scan.layerOf(folder));
+      hasClaudeFile = (await loader.instructions(folder, CLAUDE_FILES, scan.layerOf(folder))) || hasClaudeFile;
+      await loader.rules(join(folder, '.claude/rules'), scan.layerOf(folder));
     }
-    hasClaudeFile = loader.instructions(folder, ['CLAUDE.local.md'], 'local') || hasClaudeFile;
+    hasClaudeFile = (await loader.instructions(folder, ['CLAUDE.local.md'], 'local')) || hasClaudeFile;
   }
   for (const folder of committed) {
     if (hasClaudeFile) loader.passOver(folder);
-    else loader.instructions(folder, AGENTS_FILES, scan.layerOf(folder));
+    else await loader.instructions(folder, AGENTS_FILES, scan.layerOf(folder));
   }
-
-  for (const folder of nested) {
-    const deferred = `Arrives after a file in ${toPosix(relative(scan.cwd, folder))}/ is read.`;
-    const hasOwn = loader.instructions(folder, CLAUDE_FILES, 'project', deferred);
-    loader.rules(join(folder, '.claude/rules'), 'project', deferred);
-    const hasLocal = loader.instructions(folder, ['CLAUDE.local.md'], 'local', deferred);
-    if (hasClaudeFile || hasOwn || hasLocal) loader.passOver(folder);
-    else loader.instructions(folder, AGENTS_FILES, 'project', deferred);
-  }
-  loader.finish();
 
   const personal = join(mainRoot, 'CLAUDE.local.md');
   if (!isInside(mainRoot, scan.root) && isFile(personal) && !stat(join(scan.root, 'CLAUDE.local.md'))) {
@@ -76,6 +65,24 @@ export function addInstructions(launch: Launch, nested: string[]): void {
       hint: 'Link to it from here.',
     });
   }
+
+  return async (folders) => {
+    for (const folder of folders) {
+      const deferred = `Arrives after a file in ${toPosix(relative(scan.cwd, folder))}/ is read.`;
+      const hasOwn = await loader.instructions(folder, CLAUDE_FILES, 'project', deferred);
+      await loader.rules(join(folder, '.claude/rules'), 'project', deferred);
+      const hasLocal = await loader.instructions(folder, ['CLAUDE.local.md'], 'local', deferred);
+      if (hasClaudeFile || hasOwn || hasLocal) loader.passOver(folder);
+      else await loader.instructions(folder, AGENTS_FILES, 'project', deferred);
+    }
+    loader.finish();
+  };
+}
+
+async function matcherOf(globs: string[]): Promise<(path: string) => boolean> {
+  if (globs.length === 0) return () => false;
+  const { default: picomatch } = await import('picomatch');
+  return (path) => globs.some((glob) => attempt(() => picomatch.isMatch(toPosix(path), glob, { dot: true })));
 }
 
 class Loader {
@@ -87,22 +94,22 @@ class Loader {
   /** Files that one route failed to reach. Another route still may. */
   readonly #missed = new Map<string, Parameters<Scan['skip']>>();
 
-  constructor(launch: Launch) {
+  constructor(launch: Launch, isExcluded: (path: string) => boolean) {
     this.#scan = launch.scan;
-    const excludes = launch.list('claudeMdExcludes').filter(Boolean);
-    const matches = excludes.length > 0 ? attempt(() => picomatch(excludes, { dot: true })) : undefined;
-    this.#isExcluded = (path) => matches?.(toPosix(path)) ?? false;
+    this.#isExcluded = isExcluded;
     this.#mayLeave = launch.projectState.hasClaudeMdExternalIncludesApproved === true;
   }
 
   /** True if any of the files had text to load. */
-  instructions(folder: string, names: string[], layer: AuditLayer, deferred?: string): boolean {
+  async instructions(folder: string, names: string[], layer: AuditLayer, deferred?: string): Promise<boolean> {
     const route = { hops: 0, deferred, reason: 'Read at every launch from here.' };
-    const loaded = names.map((name) => this.#load(this.#scan.file('instructions', join(folder, name), layer), route));
-    return loaded.includes(true);
+    let hasText = false;
+    for (const name of names)
+      if (await this.#load(this.#scan.file('instructions', join(folder, name), layer), route)) hasText = true;
+    return hasText;
   }
 
-  rules(folder: string, layer: AuditLayer, deferred?: string): void {
+  async rules(folder: string, layer: AuditLayer, deferred?: string): Promise<void> {
     const scan = this.#scan;
     if (!stat(folder)) scan.read(scan.file('rule', folder, layer));
     for (const { path, name, type } of descendants(folder)) {
@@ -114,7 +121,13 @@ class Loader {
       else if (!name.endsWith('.md')) continue;
       else if (real !== path && !this.#canReach(real, layer))
         this.#miss(identity, 'This rule is a link that leaves the launch directory.', 'rule-link-dropped');
-      else this.#load(identity, { hops: 0, deferred, fromRule: true, reason: 'A rule without `paths` always loads.' });
+      else
+        await this.#load(identity, {
+          hops: 0,
+          deferred,
+          fromRule: true,
+          reason: 'A rule without `paths` always loads.',
+        });
     }
   }
 
@@ -138,7 +151,7 @@ class Loader {
     return layer === 'global' || layer === 'managed' || this.#mayLeave || isInside(this.#scan.cwd, path);
   }
 
-  #load(identity: Identity, route: Route): boolean {
+  async #load(identity: Identity, route: Route): Promise<boolean> {
     const scan = this.#scan;
     const { path } = identity;
     const real = resolved(path);
@@ -156,7 +169,7 @@ class Loader {
     if (source === undefined) return false;
     this.#seen.set(real, path);
     const { data, body, fault } = readHeader(source);
-    const { text, imports } = readMarkup(body);
+    const { text, imports } = await readMarkup(body);
     if (text === '') {
       scan.skip(identity, 'It holds no text beyond frontmatter and comments.');
       return false;
@@ -171,11 +184,11 @@ class Loader {
       else if (globsOf(data.globs).length > 0)
         scan.report('rule-globs-ignored', 'Claude Code ignores `globs`, so this rule always loads.', { file: path });
     }
-    for (const typed of imports) this.#import(typed, identity, source, route);
+    for (const typed of imports) await this.#import(typed, identity, source, route);
     return true;
   }
 
-  #import(typed: string, importer: Identity, source: string, route: Route): void {
+  async #import(typed: string, importer: Identity, source: string, route: Route): Promise<void> {
     const scan = this.#scan;
     const folder = dirname(resolved(importer.path));
     const exact = resolve(folder, expandHome(typed));
@@ -201,6 +214,7 @@ class Loader {
       this.#miss(identity, `@${bare} lies outside the launch directory, so it is left out.`, 'import-dropped', at);
     else if (extension && !IMPORTABLE.has(extension))
       this.#miss(identity, `@${bare} is left out: Claude Code imports no .${extension} file.`, 'import-not-text', at);
-    else this.#load(identity, { ...route, hops: route.hops + 1, reason: `Imported by ${basename(importer.path)}.` });
+    else
+      await this.#load(identity, { ...route, hops: route.hops + 1, reason: `Imported by ${basename(importer.path)}.` });
   }
 }

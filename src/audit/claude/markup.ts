@@ -1,4 +1,4 @@
-import { type Node, Parser } from 'commonmark';
+import type { Node } from 'commonmark';
 
 export interface Markup {
   /** The text that is sent: without block comments. */
@@ -9,8 +9,9 @@ export interface Markup {
 
 const COMMENT = /<!--[\s\S]*?-->/g;
 
-export function readMarkup(body: string): Markup {
-  if (!/@|<!--/.test(body)) return { text: body.trim(), imports: [] };
+export async function readMarkup(body: string): Promise<Markup> {
+  if (!/(?<![a-z0-9])@|<!--/i.test(body)) return { text: body.trim(), imports: [] };
+  const { Parser } = await import('commonmark');
   const lines: (string | undefined)[] = body.split(/\r|\n/);
   const sourceOf = ({ sourcepos: [[first], [last]] }: Node): string => lines.slice(first - 1, last).join('\n');
   const prose: string[] = [];

@@ -11,7 +11,7 @@ const MAX_LINES = 200;
 const MAX_CHARACTERS = 25_000;
 
 /** Adds the auto memory, and gives its folder. */
-export function addMemory(launch: Launch): string {
+export async function addMemory(launch: Launch): Promise<string> {
   const { scan } = launch;
   const [chosen] = stringsOf(launch.setting('autoMemoryDirectory'));
   const usual = join(launch.userFolder, 'projects', projectSlug(launch.mainRoot), 'memory');
@@ -27,7 +27,7 @@ export function addMemory(launch: Launch): string {
     else if (path !== join(folder, 'MEMORY.md'))
       scan.add({ ...identity, source, load: 'lazy', lazy: source, reason: 'A memory that the model reads on demand.' });
     else {
-      const { text } = readMarkup(readHeader(source).body);
+      const { text } = await readMarkup(readHeader(source).body);
       const eager = startOf(text);
       const lazy = text.slice(eager.length);
       if (text === '') scan.skip(identity, 'It is empty.');

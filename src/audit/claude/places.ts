@@ -1,5 +1,4 @@
-import { join, relative } from 'node:path';
-import { toPosix } from '../../core/paths.js';
+import { join } from 'node:path';
 import { someOf } from '../../core/text.js';
 import { children, stat } from '../disk.js';
 import { mappingOf, stringsOf } from '../scan.js';
@@ -12,15 +11,13 @@ export interface Place {
   layer: AuditLayer;
   /** A plugin's name and a colon. */
   prefix?: string;
-  /** Why what it holds is not listed at launch. */
-  deferred?: string;
 }
 
 const KINDS = { skills: 'skill', commands: 'command', agents: 'agent', 'output-styles': 'instructions' } as const;
 type Holding = keyof typeof KINDS;
 
 /** Where Claude Code looks, with the winner of a name clash first. */
-export function placesOf(launch: Launch, holding: Holding, nested: string[]): Place[] {
+export function placesOf(launch: Launch, holding: Holding): Place[] {
   const { scan } = launch;
   const inside = (folder: string): string => join(folder, '.claude', holding);
   const user: Place[] = [{ folder: join(launch.userFolder, holding), layer: 'global' }];
@@ -38,10 +35,6 @@ export function placesOf(launch: Launch, holding: Holding, nested: string[]): Pl
     ...pluginsOf(launch).map(
       ({ name, root }): Place => ({ folder: join(root, holding), layer: 'plugin', prefix: `${name}:` }),
     ),
-    ...nested.map((folder): Place => {
-      const deferred = `Listed after a file in ${toPosix(relative(scan.cwd, folder))}/ is read.`;
-      return { folder: inside(folder), layer: 'project', deferred };
-    }),
   ];
 }
 

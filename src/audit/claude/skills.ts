@@ -1,4 +1,5 @@
 import { basename, dirname, join, relative, sep } from 'node:path';
+import { toPosix } from '../../core/paths.js';
 import { count, digits, oneLine, someOf } from '../../core/text.js';
 import { type Child, children, descendants, readQuietly, resolved, stat } from '../disk.js';
 import { globsOf, type Header, isOn, readHeader, textOf } from '../header.js';
@@ -17,14 +18,14 @@ interface Candidate {
 }
 
 /** Adds skills and commands, and gives those that want a line in the listing, in its order. */
-export function addSkills(launch: Launch, nested: string[]): Listed[] {
+export function addSkills(launch: Launch): Listed[] {
   const { scan } = launch;
-  const skills = placesOf(launch, 'skills', nested).flatMap((place) => skillsIn(scan, place));
-  const commands = placesOf(launch, 'commands', []).flatMap((place) => commandsIn(scan, place));
-  const isOwn = ({ place }: Candidate): boolean => !place.prefix && !place.deferred;
+  const skills = placesOf(launch, 'skills').flatMap((place) => skillsIn(scan, place));
+  const commands = placesOf(launch, 'commands').flatMap((place) => commandsIn(scan, place));
+  const isOwn = ({ place }: Candidate): boolean => !place.prefix;
   const candidates = [
     ...skills.filter(isOwn),
-    ...commands.filter(isOwn).sort((a, b) => a.identity.name.localeCompare(b.identity.name, 'en')),
+    ...alphabetical(commands.filter(isOwn)),
     ...[...commands, ...skills].filter((candidate) => !isOwn(candidate)),
   ];
 
@@ -46,7 +47,7 @@ export function addSkills(launch: Launch, nested: string[]): Listed[] {
     const header = readHeader(source);
     const hidden = whyUnlisted(identity, header, place, overrides[name]);
     // A skill that stays out of the listing does not keep a weaker namesake out of it.
-    const winner = place.deferred ? undefined : (listed.get(name)?.entry.path ?? (hidden && unlisted.get(name)));
+    const winner = listed.get(name)?.entry.path ?? (hidden && unlisted.get(name));
     if (overrides[name] === 'off') scan.skip(identity, 'The setting `skillOverrides` switches it off.');
     else if (winner) scan.skip(identity, `\`${name}\` is shadowed by ${scan.show(winner)}.`, 'item-shadowed');
     else {
@@ -65,12 +66,22 @@ export function addSkills(launch: Launch, nested: string[]): Listed[] {
   return [...listed.values()];
 }
 
+export function addNestedSkills({ scan }: Launch, folders: string[]): void {
+  for (const folder of folders) {
+    const reason = `Listed after a file in ${toPosix(relative(scan.cwd, folder))}/ is read.`;
+    for (const { identity } of skillsIn(scan, { folder: join(folder, '.claude/skills'), layer: 'project' })) {
+      const source = scan.read(identity);
+      if (source !== undefined) scan.add({ ...identity, source, load: 'lazy', lazy: readHeader(source).body, reason });
+    }
+  }
+}
+
 function whyUnlisted({ kind }: Identity, { data }: Header, place: Place, override: unknown): string | undefined {
   const globs = kind === 'skill' ? globsOf(data.paths) : [];
   if (isOn(data['disable-model-invocation']) || override === 'user-invocable-only')
     return 'Loads only when a person asks for it by name.';
   if (place.prefix && !data.description && !data.when_to_use) return 'A plugin lists only what has a description.';
-  return globs.length > 0 ? `Listed after a file matching ${someOf(globs, 3)} is read.` : place.deferred;
+  return globs.length > 0 ? `Listed after a file matching ${someOf(globs, 3)} is read.` : undefined;
 }
 
 function describe(launch: Launch, { path: file, kind }: Identity, header: Header, source: string): string {
@@ -110,8 +121,7 @@ function firstLine(body: string): string {
 function skillsIn(scan: Scan, place: Place): Candidate[] {
   const { folder, layer, prefix = '' } = place;
   if (!stat(folder)) scan.read({ kind: 'skill', name: basename(folder), path: folder, layer });
-  const found = children(folder).sort((a, b) => a.name.localeCompare(b.name, 'en'));
-  return found.flatMap((child) => {
+  const found = children(folder).flatMap((child) => {
     const identity: Identity = { kind: 'skill', name: prefix + child.name, path: join(child.path, 'SKILL.md'), layer };
     if (RESERVED.includes(child.name)) return [];
     if (child.type === 'dangling') {
@@ -122,6 +132,19 @@ function skillsIn(scan: Scan, place: Place): Candidate[] {
     if (!prefix) reportMisplaced(scan, child, identity);
     return [];
   });
+  return alphabetical(found);
+}
+
+/** The order of `localeCompare`, which decides who loses a description, without the time that Intl takes to load. */
+function alphabetical(candidates: Candidate[]): Candidate[] {
+  const keyOf = (name: string): string =>
+    name
+      .normalize('NFD')
+      .toLowerCase()
+      .replace(/[\u0300-\u036f]/g, '')
+      .replace(/[ _,;:.@+-]/g, (mark) => String.fromCharCode(' _-,;:.@+'.indexOf(mark)));
+  const keyed = candidates.map((candidate) => ({ candidate, key: keyOf(candidate.identity.name) }));
+  return keyed.sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key))).map(({ candidate }) => candidate);
 }
 
 function reportMisplaced(scan: Scan, child: Child, identity: Identity): void {

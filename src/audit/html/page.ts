@@ -62,7 +62,7 @@ ${header('Why')}</tr></thead>
 <h2>This launch</h2>
 <p>Directory: <code>${cwd}</code></p>
 ${memoryFolder && html`<p>Memory folder: <code>${displayPath(memoryFolder, cwd)}</code></p>`}
-${listing && html`<p>Skill listing: ${digits(listing.characters)} of ${digits(listing.budget)} characters, with the built-in skills</p>`}
+${listing && html`<p>Skill listing: ${digits(listing.characters)} characters with the built-in skills; the budget is ${digits(listing.budget)}</p>`}
 <script>${new Html(SCRIPT)}</script>
 `;
   return PAGE_START + page.text;

@@ -40,7 +40,7 @@ export function showAudit(report: AuditReport & { page?: string }, terminal: Ter
   if (listing)
     terminal.line(
       ['dim', 'Skill listing: '],
-      `${digits(listing.characters)} of ${digits(listing.budget)} characters, with the built-in skills`,
+      `${digits(listing.characters)} characters with the built-in skills; the budget is ${digits(listing.budget)}`,
     );
   if (memoryFolder) terminal.line(['dim', 'Memory folder: '], terminal.path(memoryFolder));
   if (page) terminal.line(['dim', 'Page: '], terminal.path(page));
