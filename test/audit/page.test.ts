@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { chromium } from 'playwright-core';
+import { type Browser, chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { skill } from '../support/sandbox.js';
 import { repository } from './support.js';
@@ -12,7 +12,7 @@ const executablePath = process.env.PATH.split(delimiter)
 if (!executablePath) console.warn('SKIPPED the tests of the audit page: there is no Chromium on PATH.');
 
 describe.skipIf(!executablePath)('the page in Chromium', () => {
-  let browser;
+  let browser: Browser;
   beforeAll(async () => {
     browser = await chromium.launch({ executablePath, args: ['--disable-background-networking', '--disable-quic'] });
   }, 120_000);
@@ -52,7 +52,7 @@ describe.skipIf(!executablePath)('the page in Chromium', () => {
   it('sorts by number and by name, in both directions', async () => {
     const { page, column } = await open(five);
     await page.getByRole('button', { name: 'Eager' }).click();
-    expect(await column(5)).toEqual(['unknown', '3', '8', '600', '1,200']);
+    expect(await column(5)).toEqual(['unknown', '3', '7', '600', '1,200']);
     await page.getByRole('button', { name: 'Kind' }).press('Enter');
     expect(await column(2)).toEqual(['instructions', 'instructions', 'mcp', 'rule', 'skill']);
     await page.getByRole('button', { name: 'Kind' }).click();

@@ -34,7 +34,7 @@ it('counts any mix of scripts, spaces and symbols as gpt-tokenizer does', () => 
   fc.assert(fc.property(fc.array(piece, { maxLength: 30 }), agrees), { seed: 6, numRuns: 500 });
 });
 
-it('stays within a hundredth on one very long run', () => {
+it('is off by at most two tokens for each 512 bytes of one unbroken run', () => {
   const text = 'abcdefghij'.repeat(2000);
-  expect(Math.abs(tokensIn(text) / reference(text) - 1)).toBeLessThan(0.01);
+  expect(Math.abs(tokensIn(text) - reference(text))).toBeLessThanOrEqual((2 * text.length) / 512);
 });

@@ -49,12 +49,13 @@ export async function readConversations(projects: string, roots: string[], since
     .sort((a, b) => b.changed - a.changed);
 
   const conversations = new Map<string, Conversation>();
-  let newest: string | undefined;
+  let newest = { id: '', time: 0 };
   for (const { path, id, isMain, changed } of files) {
-    if (changed < since && newest && id !== newest) continue;
+    // No line is later than its file.
+    if (changed < Math.min(since, newest.time) && id !== newest.id) continue;
     const found = await readTranscript(path, roots);
     if (!found) continue;
-    if (isMain) newest ??= id;
+    if (isMain && found.lastTime > newest.time) newest = { id, time: found.lastTime };
     const { lastTime = 0, uses = [] } = conversations.get(id) ?? {};
     conversations.set(id, { id, lastTime: Math.max(lastTime, found.lastTime), uses: uses.concat(found.uses) });
   }
