@@ -1,5 +1,5 @@
 import { readlinkSync } from 'node:fs';
-import { basename, join, relative, resolve, sep } from 'node:path';
+import { basename, join, resolve, sep } from 'node:path';
 import { isInside, lstat, realPath, toPosix } from '../core/paths.js';
 import type { Area } from '../sync/area.js';
 import { blockFingerprint, type Entry, keyOf, linkFingerprint, type Slot } from '../sync/entries.js';
@@ -15,8 +15,8 @@ export const SERVERS_KEY = 'mcpServers';
 /** What a layer should hold. Paths are absolute here; the areas make them relative. */
 export interface Wanted {
   entries: Entry[];
-  /** Where each skill and subagent goes. */
-  places: string[];
+  /** Where each skill and subagent goes, and whether the right link is there already. */
+  places: Map<string, boolean>;
   /** The fingerprint of each server that the committed lock claims. */
   lockedServers: [string, string][];
 }
@@ -26,13 +26,14 @@ export function areasFor(layer: Layer, library: Library, wanted: Wanted, ledger:
   const roots = layer.isGlobal
     ? { [`user ${layer.folder}`]: layer.folder, [`home ${layer.folder}`]: layer.root }
     : { repository: layer.root };
-  const rootOf = (path: string): string | undefined => Object.values(roots).find((root) => isInside(root, path));
+  const rootOf = (path: string): string => (layer.isGlobal && isInside(layer.folder, path) ? layer.folder : layer.root);
   const user = globalLayer();
   const barred = [...realFolders(library), ...(layer.isGlobal ? [] : linkFolders(user).map(realPath))];
   const claims = ownWork(layer, library, wanted);
 
   return Object.entries(roots).map(([id, root]) => {
-    const within = (path: string): string => toPosix(relative(root, path));
+    const start = join(root, sep).length;
+    const within = (path: string): string => toPosix(path.slice(start));
     const committed = new Map<string, Written>();
     for (const { slot, hash, isGuess } of claims.filter((claim) => rootOf(claim.slot.path) === root)) {
       const key = keyOf({ ...slot, path: within(slot.path) });
@@ -70,8 +71,8 @@ interface Claim {
 function ownWork(layer: Layer, library: Library, { places, lockedServers }: Wanted): Claim[] {
   const blocks = layer.isGlobal ? [] : ownBlocks(layer);
   const ignored = new Set(blocks.flatMap(({ paths }) => paths));
-  const links = [...new Set([...places, ...ignored])].flatMap((path): Claim[] => {
-    if (!lstat(path)?.isSymbolicLink()) return [];
+  const links = [...new Set([...places.keys(), ...ignored])].flatMap((path): Claim[] => {
+    if (places.get(path) || !lstat(path)?.isSymbolicLink()) return [];
     const target = readlinkSync(path);
     const claim: Claim = { slot: { kind: 'link', path }, hash: linkFingerprint(target) };
     if (!follow(path) || isInside(library.root, resolve(path, '..', target))) return [claim];

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Finding } from '../core/findings.js';
 import { realPath } from '../core/paths.js';
-import { count, decodeText, MAX_TEXT_BYTES, oneLine, roughTokens } from '../core/text.js';
+import { count, decodeText, oneLine, roughTokens } from '../core/text.js';
 import { isMapping, type Mapping } from '../core/yaml.js';
 import type { Change } from '../sync/plan.js';
 import { finding } from './codes.js';
@@ -27,11 +27,12 @@ export interface LayerCost {
 /** Estimates an item's line in Claude Code's listing. Loading a YAML parser would cost more than the whole link. */
 export function tokensOf(item: Item): number {
   const file = mainFile(item);
-  const text = (follow(file)?.size ?? 0) > MAX_TEXT_BYTES ? '' : decodeText(readFileSync(file), file, []);
-  const header = /^---[ \t]*\n(.*?)^---/ms.exec(text?.startsWith('---') ? text : '')?.[1] ?? '';
+  const text = decodeText(readFileSync(file), file, []) ?? '';
+  const header = text.startsWith('---') ? text.slice(0, Math.max(text.indexOf('\n---'), 0)) : '';
+  const entries = header.split(/\n(?=\w)/);
   const field = (key: string): string => {
-    const value = new RegExp(`^${key}:(.*(?:\\n(?:[ \\t-].*)?$)*)`, 'm').exec(header)?.[1] ?? '';
-    return oneLine(value).replace(/^[|>][-+\d]* |^["']|["']$/g, '');
+    const value = entries.find((entry) => entry.startsWith(`${key}:`))?.slice(key.length + 1);
+    return value ? oneLine(value).replace(/^[|>][-+\d]* |^["']|["']$/g, '') : '';
   };
   if (item.kind === 'agent') return roughTokens(`- ${item.name}: ${field('description')}`);
   if (/^true\b/.test(field('disable-model-invocation')) || field('paths')) return 0;
@@ -39,8 +40,8 @@ export function tokensOf(item: Item): number {
   return roughTokens(`- ${item.name}: ${description.slice(0, MAX_DESCRIPTION)}`);
 }
 
-/** The skills and subagents that are in a layer now, whoever put them there. */
-export function itemsIn(layer: Layer): Item[] {
+/** The skills and subagents that are in a layer now, whoever put them there, but for those whose id is `known`. */
+export function itemsIn(layer: Layer, known?: ReadonlyMap<string, Item>): Item[] {
   const [skills, agents] = [realPath(join(layer.folder, FOLDERS.skill)), realPath(join(layer.folder, FOLDERS.agent))];
   return [
     ...namesIn(skills)
@@ -49,7 +50,7 @@ export function itemsIn(layer: Layer): Item[] {
     ...pathsUnder(agents)
       .filter((path) => path.endsWith('.md'))
       .map((path): Item => ({ kind: 'agent', name: basename(path, '.md'), path: join(agents, path) })),
-  ].filter((item) => follow(mainFile(item))?.isFile());
+  ].filter((item) => !known?.has(idOf(item)) && follow(mainFile(item))?.isFile());
 }
 
 /** A layer's servers, as they will be after `changes`. A file that does not parse holds none. */
@@ -74,8 +75,9 @@ export function launchCosts(
   findings: Finding[],
 ): LayerCost[] {
   const removed = new Set(changes.flatMap(({ action, path }) => (action === 'remove' ? path : [])));
-  const staying = itemsIn(layer).filter((item) => !removed.has(item.path) && !removed.has(mainFile(item)));
-  const own = new Map([...staying, ...linked].map((item) => [idOf(item), item]));
+  const own = new Map(linked.map((item) => [idOf(item), item]));
+  for (const item of itemsIn(layer, own))
+    if (!removed.has(item.path) && !removed.has(mainFile(item))) own.set(idOf(item), item);
   const ownServers = Object.keys(serversIn(layer, changes));
   if (layer.isGlobal) {
     const cost = costOf('global', [...own.values()], ownServers);

@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { type Finding, FindingError } from '../core/findings.js';
 import { didYouMean } from '../core/names.js';
 import { expandHome, isInside, lstat, realPath } from '../core/paths.js';
@@ -99,7 +99,7 @@ export function loadedFolders(layer: Layer | undefined): string[] {
 
 /** The file that describes an item. */
 export function mainFile({ kind, path }: Pick<Item, 'kind' | 'path'>): string {
-  return kind === 'skill' ? join(path, 'SKILL.md') : path;
+  return kind === 'skill' ? `${path}${sep}SKILL.md` : path;
 }
 
 function placesFor({ root }: Library, { kind, name }: Named): string[] {

@@ -74,7 +74,7 @@ export async function link(
   const plan = await transact(layer.stateDir, makePlan, { ...options, dryRun: options.dryRun || options.check });
   const { library, applied, findings } = plan;
   const isSound = !hasErrors(findings);
-  const changes = isSound ? summarize(plan.changes) : [];
+  const changes = isSound ? summarize(plan.changes).map(({ action, path }) => ({ action, path })) : [];
   if (options.check && changes.length > 0) {
     const hint = layer.isGlobal ? 'Run `ace link --global`.' : undefined;
     findings.push(finding('links-stale', `Matching the manifests takes ${count(changes.length, 'change')}.`, { hint }));
@@ -101,13 +101,12 @@ export async function planLink(
   const items = resolveNames(layer, library, listed, findings);
   const placed = items.flatMap((item) => {
     if (item.kind === 'mcp') return [];
-    return (item.kind === 'agent' ? ['claude'] : folders).map((folder) => ({
-      item,
-      local: item.local,
-      path: folder === 'claude' ? placeOf(layer, item) : join(sharedSkills(layer), item.name),
-    }));
+    return (item.kind === 'agent' ? ['claude'] : folders).map((folder) => {
+      const path = folder === 'claude' ? placeOf(layer, item) : join(sharedSkills(layer), item.name);
+      return { item, folder, path, local: item.local, ...entriesFor(item, path, settings.copy, findings) };
+    });
   });
-  const entries = placed.flatMap(({ item, path }) => entriesFor(item, path, settings.copy, findings));
+  const entries = placed.flatMap((place) => place.entries);
   const servers = await serversFor(layer, items, findings);
   for (const { name, value } of servers)
     entries.push({ kind: 'json', path: layer.serversFile, parent: SERVERS_KEY, name, value, owner: OWNER });
@@ -115,7 +114,7 @@ export async function planLink(
     entries.push({ kind: 'block', path, name: BLOCK, text, owner: OWNER });
 
   const ledger = new Ledger(layer.stateDir, 'links', findings);
-  const places = placed.map(({ path }) => path);
+  const places = new Map(placed.map(({ path, isLinked }) => [path, isLinked]));
   const areas = areasFor(layer, library, { entries, places, lockedServers: settings.servers }, ledger);
   const conflicts: Finding[] = [];
   const changes = planSync(ledger, areas, conflicts, options.force);
@@ -125,8 +124,8 @@ export async function planLink(
   );
   if (hasErrors(findings)) return { library: library.root, launch: [], changes: [], findings };
 
-  if (settings.copy) findings.push(...extrasIn(places, entries, changes));
-  const loaded = placed.filter(({ item, path }) => path === placeOf(layer, item)).map(({ item }) => item);
+  if (settings.copy) findings.push(...extrasIn([...places.keys()], entries, changes));
+  const loaded = placed.filter(({ folder }) => folder === 'claude').map(({ item }) => item);
   const launch = launchCosts(layer, loaded, changes, findings);
   return { library: library.root, launch, changes: ledger.around(changes, findings), findings };
 }
@@ -149,22 +148,26 @@ function resolveNames(layer: Layer, library: Library, listed: Listed[], findings
   });
 }
 
-function entriesFor(item: Item, path: string, copy: boolean, findings: Finding[]): Entry[] {
+/** What puts an item at `path`, and whether the right link is there already. */
+function entriesFor(
+  item: Item,
+  path: string,
+  copy: boolean,
+  findings: Finding[],
+): { entries: Entry[]; isLinked: boolean } {
   // A junction needs no privilege on Windows, but serves only for folders.
   if (copy || (process.platform === 'win32' && item.kind === 'agent')) {
     const folder = item.kind === 'skill' ? path : undefined;
-    return readItem(item.path, findings).map((file) => ({
-      ...file,
-      kind: 'file',
-      path: join(path, file.path),
-      folder,
-      owner: OWNER,
-    }));
+    const files = readItem(item.path, findings);
+    return {
+      entries: files.map((file) => ({ ...file, kind: 'file', path: join(path, file.path), folder, owner: OWNER })),
+      isLinked: false,
+    };
   }
   // A link that is spelled another way, as junctions and relative links are, is left as it is.
-  const current = lstat(path)?.isSymbolicLink() ? readlinkSync(path) : item.path;
-  const isRight = current === item.path || realPath(path) === realPath(item.path);
-  return [{ kind: 'link', path, target: isRight ? current : item.path, owner: OWNER }];
+  const current = lstat(path)?.isSymbolicLink() ? readlinkSync(path) : undefined;
+  const isLinked = current !== undefined && (current === item.path || realPath(path) === realPath(item.path));
+  return { entries: [{ kind: 'link', path, target: isLinked ? current : item.path, owner: OWNER }], isLinked };
 }
 
 async function serversFor(

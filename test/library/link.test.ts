@@ -97,6 +97,23 @@ describe('matching the manifests', () => {
   });
 });
 
+test('links and the outputs of `ace build` share a repository, which can be its own library', () => {
+  const box = sandbox({
+    'ace.yaml': 'surfaces: [claude-code, library]\ninstall: [claude-code]\n',
+    'parts/skills/built/SKILL.md': skill('built'),
+    'parts/skills/shelved/SKILL.md': skill('shelved', 'Shelved.\nsurfaces: library'),
+    'parts/mcp/always.yaml': 'command: always\n',
+    'parts/mcp/chosen.yaml': 'url: https://chosen.example\ntype: http\nsurfaces: library\n',
+  });
+  const run = (command) =>
+    expect(box.json(command, { env: { ACE_LIBRARY: box.dir } }), command).toMatchObject({ status: 0 });
+  for (const command of ['build', 'add shelved chosen', 'build', 'check', 'link --check']) run(command);
+  expect(servers(box)).toEqual({ always: expect.anything(), chosen: { type: 'http', url: 'https://chosen.example' } });
+  expect(box.read('.claude/skills/shelved/SKILL.md')).toContain('Shelved.');
+  for (const command of ['remove shelved chosen', 'check']) run(command);
+  expect(Object.keys({ ...servers(box), ...box.tree('.claude/skills') })).toEqual(['always', 'built/SKILL.md']);
+});
+
 describe('with git', () => {
   test.each([
     ['clone', 'clone -q . ../second'],

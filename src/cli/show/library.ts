@@ -49,6 +49,7 @@ export function showStock({ library, applied, items, findings }: StockReport, { 
     terminal.line(
       `Added to ${terminal.path(library)}. Nothing is on until you run \`ace add ${added.length === 1 ? added[0]?.name : 'NAME'}\`.`,
     );
+  else terminal.line(`${count(items.filter(({ outcome }) => outcome === 'updated').length, 'item')} updated.`);
 }
 
 export function showMigration(

@@ -1,21 +1,17 @@
-import { count, digits } from '../../core/text.js';
+import { count } from '../../core/text.js';
 import type { LayerCost } from '../../library/launch.js';
 import type { LinkReport } from '../../library/link.js';
 import type { Context } from '../command.js';
-import type { Span, Terminal } from '../terminal.js';
+import type { Terminal } from '../terminal.js';
+import { showChanges } from './changes.js';
 
-const MOST_SHOWN = 40;
-
-export function showLink({ applied, changes, launch }: LinkReport, { terminal }: Context): void {
+export function showLink({ applied, changes, launch }: LinkReport, context: Context): void {
+  const { terminal } = context;
   if (launch.length === 0) {
     terminal.line('Nothing was changed.');
     return;
   }
-  const rows = changes
-    .slice(0, MOST_SHOWN)
-    .map(({ action, path }): Span[] => [[action === 'remove' ? 'red' : 'green', action], terminal.path(path)]);
-  terminal.table(rows, { indent: '  ' });
-  if (changes.length > MOST_SHOWN) terminal.line(`  and ${digits(changes.length - MOST_SHOWN)} more`);
+  showChanges(changes, context);
   if (changes.length === 0) terminal.line('Everything matches the manifests.');
   else terminal.line(applied ? `Made ${count(changes.length, 'change')}.` : 'Nothing was changed.');
   showLaunch(launch, terminal, applied || changes.length === 0);
