@@ -22,6 +22,6 @@ outputs:
   local-agent: {path: ".claude/agents/{id}.local.md", fields: {name: $name, description: $trigger}, keys: all}
 limits:
   root-lines: {of: root, max: 200, unit: lines, level: warning, source: "https://code.claude.com/docs/en/memory", checked: 2026-12-25, evidence: documented}
-  root-bytes: {of: root, max: 4194304, unit: bytes, why: Claude Code skips a larger file., source: "https://code.claude.com/docs/en/memory", checked: 2026-12-25, evidence: documented}
+  root-bytes: {of: root, max: 4194304, unit: bytes, level: warning, why: Claude Code skips a larger file., source: "https://code.claude.com/docs/en/memory", checked: 2026-12-25, evidence: documented}
   description: {of: skill, field: description, max: 1536, unit: characters, level: warning, why: The skill listing cuts the rest., source: "https://code.claude.com/docs/en/skills", checked: 2026-12-25, evidence: observed}
 install: {to: repository}

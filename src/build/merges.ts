@@ -31,6 +31,14 @@ export function mergeRecogniser(
 
   return (key, current) => {
     const slot = slotOf(key);
+    const isGenerated = (content: Buffer | string): boolean => {
+      const hash = slot.kind === 'block' ? blockFingerprint(content.toString()) : fingerprint(Buffer.from(content));
+      return (
+        lockedIn(lock, key).includes(hash) || SIDES.flat().some((side) => lockedIn(lockAt(side), key).includes(hash))
+      );
+    };
+    // A person may settle the lock's conflict with one side, and git a zip's with the other.
+    if (isGenerated(current)) return true;
     const lines = linesOf(current.toString());
     const hasMarkers = lines.some((line) => line.startsWith('<<<<<<< '));
     if (!hasMarkers && !(lock.hasMergeMarkers && lockedIn(lock, key).length > 1)) return false;
@@ -38,17 +46,10 @@ export function mergeRecogniser(
       const text = show(root, revision, slot.path);
       return slot.kind === 'block' ? findBlock(text ?? '', slot.path, slot.name)?.inner : text;
     };
-    const isGenerated = (text: string, revision: string): boolean => {
-      const hash = slot.kind === 'block' ? blockFingerprint(text) : fingerprint(Buffer.from(text));
-      return (
-        lockedIn(lock, key).includes(hash) ||
-        [revision, ...SIDES.flat()].some((other) => lockedIn(lockAt(other), key).includes(hash))
-      );
-    };
     for (const revisions of SIDES) {
       const sides = revisions.map(versionAt);
       if (!sides.every((side) => side !== undefined)) continue;
-      if (!sides.every((side, index) => isGenerated(side, revisions[index] ?? ''))) return false;
+      if (!sides.every(isGenerated)) return false;
       const known = new Set(sides.flatMap(linesOf));
       return withoutMergeBase(lines).every((line) => known.has(line) || MARKER.test(line));
     }

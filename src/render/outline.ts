@@ -25,12 +25,11 @@ export function composeOutline(views: readonly PartView[], documentTitle: string
   const scans = views.map((view) => closed(view, findings));
   const titles = scans.flatMap(({ headings }) => headings.filter(({ level }) => level === 1));
   const first = scans[0]?.headings[0];
-  const leads = first?.index === 0 && titles[0] === first && !hasOtherTitle(views[0], first);
+  const leads =
+    scans[0] !== undefined && opensWithHeading(scans[0]) && titles[0] === first && !hasOtherTitle(views[0], first);
   // A lone part is a whole document. Among several, a title heads the rest only if it is the only one.
   const titled =
-    views.length === 1
-      ? titles.length > 0
-      : leads && titles.length === 1 && scans.slice(1).every(({ headings }) => headings[0]?.index === 0);
+    views.length === 1 ? titles.length > 0 : leads && titles.length === 1 && scans.slice(1).every(opensWithHeading);
   const taken = new Set(titled ? [first?.text.toLowerCase()] : [documentTitle.toLowerCase()]);
 
   const sections = views.map((view, index) => {
@@ -40,6 +39,18 @@ export function composeOutline(views: readonly PartView[], documentTitle: string
     return { id: view.part.id, text: isWhole ? scan.lines.join('\n') : section(view, scan, taken) };
   });
   return { sections, titled: titled && !hasOtherTitle(views[0], first) };
+}
+
+/** Comments, such as a linter's, may stand above it. */
+function opensWithHeading({ headings: [first], lines }: MarkdownScan): boolean {
+  return (
+    first !== undefined &&
+    lines
+      .slice(0, first.index)
+      .join('')
+      .replace(/<!--.*?-->/g, '')
+      .trim() === ''
+  );
 }
 
 function hasOtherTitle(view: PartView | undefined, opening: Heading | undefined): boolean {
@@ -59,13 +70,7 @@ function section(view: PartView, scan: MarkdownScan, taken: Set<string | undefin
   const { headings } = scan;
   const top = headings.reduce((level, heading) => Math.min(level, heading.level), DEEPEST);
   const first = headings[0];
-  const opensWithTitle = first?.index === 0 && !hasOtherTitle(view, first);
-  // Text above the heading that is its title stays there; a second heading would repeat the title.
-  const hasOwnTitle =
-    opensWithTitle ||
-    (first !== undefined &&
-      view.title === first.text &&
-      scan.lines.slice(0, first.index).every((line, index) => scan.literal[index] || !line.trim()));
+  const hasOwnTitle = opensWithHeading(scan) && !hasOtherTitle(view, first);
   const unique = (title: string): string => {
     const result = taken.has(title.toLowerCase()) ? `${title} (${view.part.id})` : title;
     taken.add(result.toLowerCase());

@@ -11,6 +11,10 @@ const selection = {
     '`global` goes to user-level and chat surfaces, never into a repository.',
   ),
   order: optional(number, 'Its position, lowest first. Default 0; ties go by id.'),
+  verbatim: optional(
+    z.record(z.string(), z.unknown()),
+    "A tool's own keys that share a name with one of ACE's. They are passed on unread.",
+  ),
   overrides: optional(
     z.record(z.string(), z.record(z.string(), z.unknown())),
     'Other values for its keys, by surface.',

@@ -74,7 +74,13 @@ export function parsePart(
 
   const overrides = new Map<string, Keys>();
   for (const [surface, values] of Object.entries(own.settings.overrides ?? {})) {
-    const keys = readKeys(kind, values, { file, lineOf: (...path) => lineOf('overrides', surface, ...path) }, findings);
+    const keys = readKeys(
+      kind,
+      values,
+      { file, lineOf: (...path) => lineOf('overrides', surface, ...path) },
+      findings,
+      true,
+    );
     const fixed = ['surfaces', 'exclude', 'overrides'].find((key) => key in (keys?.settings ?? {}));
     if (fixed)
       findings.push(
@@ -121,7 +127,13 @@ function mergeMarkerLine(text: string): number | undefined {
   return lines.findIndex((line, index) => line.startsWith('<<<<<<< ') && !literal[index]) + 1 || undefined;
 }
 
-function readKeys(kind: PartKind, written: Mapping, origin: Origin, findings: Finding[]): Keys | undefined {
+function readKeys(
+  kind: PartKind,
+  written: Mapping,
+  origin: Origin,
+  findings: Finding[],
+  isOverride = false,
+): Keys | undefined {
   const aceKeys = kind === 'mcp' ? SELECTION_KEYS : ACE_KEYS;
   const data = tidyKeys(written, kind === 'mcp' ? SERVER_KEYS : ACE_KEYS);
   const isVendors = (key: string): boolean => VENDOR_KEYS[kind].includes(key);
@@ -135,14 +147,15 @@ function readKeys(kind: PartKind, written: Mapping, origin: Origin, findings: Fi
     consumed.memory = /^[ty]/i.test(consumed.memory);
   if (isMapping(consumed.canary)) consumed.canary = tidyKeys(consumed.canary, ['question', 'answer']);
 
-  for (const key of Object.keys(keys)) {
+  // Under `overrides`, a key that is not ACE's is meant for that surface's tool.
+  for (const key of isOverride ? [] : Object.keys(keys)) {
     const meant = isVendors(key) || (kind === 'mcp' && SERVER_KEYS.includes(key)) ? undefined : nearMiss(key, kind);
     const details = { file: origin.file, line: meant ? origin.lineOf(key) : 0, hint: `Did you mean \`${meant}\`?` };
     if (meant) findings.push(finding('near-miss-key', `ACE does not read \`${key}\`.`, details));
   }
   const settings = validate(frontmatterSchema, consumed, origin, findings);
   const server = kind === 'mcp' ? validate(serverSchema, keys, origin, findings) : keys;
-  return settings && server && { settings, keys: { ...keys, ...server } };
+  return settings && server && { settings, keys: { ...keys, ...server, ...settings.verbatim } };
 }
 
 function nearMiss(key: string, kind: PartKind): string | undefined {
