@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { FindingError } from '../core/findings.js';
-import { ancestors, expandHome, findGitRoot, isInside, realPath } from '../core/paths.js';
+import { ancestors, expandHome, findGitRoot, isInside, lstat, realPath } from '../core/paths.js';
 import { STATE_FOLDER, userStateDir } from '../sync/transact.js';
 import { finding } from './codes.js';
 import { FOLDERS, hasManifest, type Named } from './manifest.js';
@@ -63,7 +63,14 @@ export function sharedSkills(layer: Layer): string {
   return join(layer.root, '.agents', 'skills');
 }
 
-/** Every folder in which ACE may make links. */
+/** True where a person has made one of the two skills folders a link to the other. */
+export function hasOneSkillsFolder(layer: Layer): boolean {
+  const shared = sharedSkills(layer);
+  return lstat(shared) !== undefined && realPath(shared) === realPath(join(layer.folder, FOLDERS.skill));
+}
+
+/** Every folder in which ACE may make links, once. */
 export function linkFolders(layer: Layer): string[] {
-  return [join(layer.folder, FOLDERS.skill), join(layer.folder, FOLDERS.agent), sharedSkills(layer)];
+  const own = [join(layer.folder, FOLDERS.skill), join(layer.folder, FOLDERS.agent)];
+  return hasOneSkillsFolder(layer) ? own : [...own, sharedSkills(layer)];
 }

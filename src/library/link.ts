@@ -14,7 +14,7 @@ import { finding } from './codes.js';
 import { pathsUnder, readItem } from './files.js';
 import { BLOCK, ignoreBlocks } from './ignore.js';
 import { type LayerCost, launchCosts } from './launch.js';
-import { type Layer, layerFor, linkFolders, placeOf, sharedSkills } from './layer.js';
+import { hasOneSkillsFolder, type Layer, layerFor, linkFolders, placeOf, sharedSkills } from './layer.js';
 import {
   findItem,
   type Item,
@@ -90,7 +90,7 @@ export async function planLink(
 ): Promise<LinkPlan> {
   const library = locateLibrary(options, findings);
   const settings = readSettings(layer, options, findings);
-  const folders = fewestFolders(settings.tools);
+  const folders = hasOneSkillsFolder(layer) ? ['claude'] : fewestFolders(settings.tools);
   const listed = readManifests(layer.folder, findings, edits);
   const isInUse = edits.size > 0 || hasManifest(layer.folder);
   if (!isInUse && !layer.isGlobal && !hasErrors(findings))

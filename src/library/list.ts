@@ -49,11 +49,7 @@ export function listLibrary(options: LibraryOptions): LibraryListing {
     const { source, commit } = origins.get(id) ?? {};
     return { ...item, ...inspect(library, item, findings), here: here.has(id), global: global.has(id), source, commit };
   });
-  // A listing is not stopped by what it finds broken.
-  const softened = findings.map(
-    (each): Finding => (each.severity === 'error' ? { ...each, severity: 'warning' } : each),
-  );
-  return { library: library.root, items, findings: softened };
+  return { library: library.root, items, findings: findings.map(asWarning) };
 }
 
 function inspect(
@@ -61,23 +57,34 @@ function inspect(
   item: Item,
   findings: Finding[],
 ): Pick<ListedItem, 'broken' | 'description' | 'tokens'> {
-  const broken = (file: string, reason: string): { broken: true } => {
-    findings.push(finding('library-broken', `This is broken: ${reason}.`, { file }));
-    return { broken: true };
-  };
   const unusable = whyUnusable(library, item);
-  if (unusable) return broken(item.path, unusable);
+  if (unusable) {
+    findings.push(finding('library-broken', `This is broken: ${unusable}.`, { file: item.path }));
+    return { broken: true };
+  }
   if (item.kind === 'mcp') return { broken: !readServer(item, findings) };
+  const description = descriptionOf(item, readText(mainFile(item), findings), findings);
+  return description ? { broken: false, description, tokens: tokensOf(item) } : { broken: true };
+}
 
+/** The description in a skill's or a subagent's text, or undefined and a warning if a tool would not find one. */
+export function descriptionOf(item: Item, text: string | undefined, findings: Finding[]): string | undefined {
   const file = mainFile(item);
-  const text = readText(file, findings);
-  const markdown = text === undefined ? undefined : parseMarkdown(text, file, findings);
-  if (!markdown) return { broken: true };
+  const problems: Finding[] = [];
+  const markdown = text === undefined ? undefined : parseMarkdown(text, file, problems);
+  findings.push(...problems.map(asWarning));
+  if (!markdown) return undefined;
+  const broken = (reason: string): undefined =>
+    void findings.push(finding('library-broken', `This is broken: ${reason}.`, { file }));
   const { name, description } = markdown.data;
-  if (typeof description !== 'string' || description.trim() === '') return broken(file, 'it has no `description`');
-  if (!text?.startsWith('---')) return broken(file, 'tools ignore frontmatter that does not start on line 1');
-  if (item.kind === 'agent' && !name) return broken(file, 'a subagent needs a `name`');
-  return { broken: false, description: oneLine(description), tokens: tokensOf(item) };
+  if (typeof description !== 'string' || description.trim() === '') return broken('it has no `description`');
+  if (!text?.startsWith('---')) return broken('tools ignore frontmatter that does not start on line 1');
+  return item.kind === 'agent' && !name ? broken('a subagent needs a `name`') : oneLine(description);
+}
+
+/** Neither listing nor storing an item is stopped by a fault in it. */
+function asWarning(problem: Finding): Finding {
+  return problem.severity === 'error' ? { ...problem, severity: 'warning' } : problem;
 }
 
 /** The names that a layer lists and really has. */

@@ -2,6 +2,7 @@ import { join, posix, relative, resolve } from 'node:path';
 import { type Finding, hasErrors, type Report } from '../core/findings.js';
 import { didYouMean } from '../core/names.js';
 import { expandHome, isInside, lstat, realPath, toPosix } from '../core/paths.js';
+import { decodeText } from '../core/text.js';
 import { finding as syncFinding } from '../sync/codes.js';
 import type { Change, Plan } from '../sync/plan.js';
 import { transact, userStateDir, type WriteOptions } from '../sync/transact.js';
@@ -9,6 +10,7 @@ import { isGitUrl, withoutCredentials } from './clone.js';
 import { finding } from './codes.js';
 import { differences, digestAt, digestOf, type ItemFile } from './files.js';
 import { homeFor, type Item, type Library, type LibraryOptions, RESERVED, writableLibrary } from './library.js';
+import { descriptionOf } from './list.js';
 import { idOf, isPlainName, NOUNS } from './manifest.js';
 import { type Origin, planOrigins, readOrigins } from './origins.js';
 import { type Offer, withSource } from './source.js';
@@ -58,6 +60,8 @@ export async function addToLibrary(sources: readonly string[], options: StockOpt
       const { kind, name, origin } = item;
       const path = homeFor(library, item, item.extension);
       const changes = planItem(library, item, path, options.force, findings);
+      const main = kind !== 'mcp' && item.files.find((file) => file.path === '' || file.path === 'SKILL.md');
+      if (main) descriptionOf({ kind, name, path }, decodeText(main.content, path, []) ?? '', findings);
       // An item is not its own source.
       if (isGitUrl(origin.source) || !isInside(library.root, realPath(origin.source))) origins.set(idOf(item), origin);
       const outcome = changes.length === 0 ? 'unchanged' : lstat(path) ? 'updated' : 'added';

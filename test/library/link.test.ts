@@ -359,6 +359,19 @@ describe('--tools', () => {
       ]);
   });
 
+  test.each([
+    ['.agents/skills', '.claude/skills'],
+    ['.claude/skills', '.agents/skills'],
+  ])('%s may be a link to %s', (alias, real) => {
+    const box = withLibrary({ ...MANIFESTS, '.claude/skills.local.manifest': 'style\n', [`${real}/keep`]: '' });
+    box.link(alias, `../${real}`);
+    for (const tools of ['claude-code,codex', 'claude-code', 'codex']) {
+      expect(box.json(`link --tools ${tools}`).codes).toEqual([]);
+      expect(Object.keys(box.tree(real))).toEqual(['.gitignore', 'keep', 'nextjs', 'postgres', 'style']);
+      expect(status(box)).not.toMatch(/nextjs|style/);
+    }
+  });
+
   test('an unknown tool is an error', () => {
     expect(withLibrary().json('link --tools codx').findings[0]).toMatchObject({
       code: 'link-tool',

@@ -177,6 +177,11 @@ describe('library add', () => {
     ]);
   });
 
+  test('warns about a skill that tools would not describe', () => {
+    const box = sandbox({ 'bare/SKILL.md': 'No frontmatter.\n' });
+    expect(box.json('library add bare')).toMatchObject({ status: 0, codes: ['library-broken'] });
+  });
+
   test('finishes an interrupted add', () => {
     const { box } = withUpstream();
     box.write({ [`${LIBRARY}/skills/pdf/forms.md`]: 'Forms.\n' });
