@@ -23,7 +23,7 @@ export const codes = {
   'library-secret': ['warning', 'Write `${NAME}` in the library and set NAME in the environment.'],
   'library-link': ['error', 'Replace the link with the file it leads to.'],
   'link-home': ['error', 'Add `--global` for your own layer, or run this in a repository.'],
-  'link-as-text': [
+  'link-flattened': [
     'error',
     'Take it out of git with `git rm`, then run `ace link`, which uses junctions on Windows, or `ace link --copy`.',
   ],

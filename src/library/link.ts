@@ -207,6 +207,6 @@ function explained(conflict: Finding): Finding {
     stats.size < 1024 &&
     /^[^\s{#][^\n]*[\\/][^\n]*$|^\.?[\w-]+$/.test(readFileSync(file, 'utf8'))
   )
-    return finding('link-as-text', 'This is a link that git checked out as a text file.', { file });
+    return finding('link-flattened', 'This is a link that git checked out as a text file.', { file });
   return { ...conflict, hint: HINTS[code] ?? conflict.hint };
 }

@@ -255,7 +255,7 @@ describe("other people's files", () => {
   });
 
   test.each(['.claude/skills/nextjs', '.claude/skills'])('%s checked out as text is diagnosed', (file) => {
-    expect(withLibrary({ ...MANIFESTS, [file]: '../shared/skills' }).ace('link').stderr).toContain('[link-as-text]');
+    expect(withLibrary({ ...MANIFESTS, [file]: '../shared/skills' }).ace('link').stderr).toContain('[link-flattened]');
   });
 
   test.each(['.claude/skills', '.claude', '.', '.claude/skills/inner', '~/alias', '~/.claude/skills'])(
