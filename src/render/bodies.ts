@@ -9,7 +9,7 @@ import { type Helpers, TemplateError, type Templates, tooLarge } from './templat
 
 const MAX_INCLUDE_DEPTH = 32;
 
-/** A part's keys with its overrides for one surface applied. `null` removes a vendor's key. */
+/** A part's keys with its overrides for one surface applied. `null` removes a key. */
 export function keysOn(part: Part, surfaceName: string): Keys {
   const override = part.overrides.get(surfaceName);
   if (!override) return part;

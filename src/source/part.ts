@@ -89,7 +89,12 @@ export function parsePart(
           line: lineOf('overrides', surface, fixed),
         }),
       );
-    if (keys) overrides.set(surface.toLowerCase(), keys);
+    if (!keys) continue;
+    for (const key of Object.keys(values).filter((name) => values[name] === null)) {
+      keys.keys[key] = null;
+      if (ACE_KEYS.includes(key)) Object.assign(keys.settings, { [key]: undefined });
+    }
+    overrides.set(surface.toLowerCase(), keys);
   }
   const body = preamble ? `${preamble}\n\n${parsed.body}` : parsed.body;
   const personal = kind !== 'skill' && /\.local$/i.test(id);

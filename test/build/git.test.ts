@@ -1,0 +1,115 @@
+import { describe, expect, test } from 'vitest';
+import { sandbox, skill } from '../support/sandbox.js';
+
+const FACTORY = {
+  'ace.yaml': 'install: [claude-code, cursorrules]\n',
+  'parts/a.md': '# A\n\nOne.\n',
+  'parts/b.md': '# B\n\nTwo.\n',
+  'parts/skills/s/SKILL.md': skill('s'),
+  'parts/skills/s/notes.md': 'Line\nLine\n',
+};
+
+function repository(files = {}) {
+  const box = sandbox({ ...FACTORY, ...files });
+  box.git('init -q');
+  box.ace('build');
+  box.commit();
+  return box;
+}
+
+/** Two branches that each changed parts and rebuilt. Leaves `main` checked out. */
+function diverged({ files = {}, onBranch = () => {} } = {}) {
+  const box = repository(files);
+  box.git('checkout -q -b other');
+  box.write({ 'parts/c.md': '# C\n\nFrom other.\n' });
+  box.ace('build', { env: { SOURCE_DATE_EPOCH: '1800000000' } });
+  onBranch(box);
+  box.commit();
+  box.git('checkout -q main');
+  box.write({ 'parts/d.md': '# D\n\nFrom main.\n' });
+  box.ace('build');
+  box.commit();
+  return box;
+}
+
+describe('after a merge with conflict markers', () => {
+  test.each([
+    ['merge other', () => {}],
+    ['-c merge.conflictStyle=diff3 merge other', () => {}],
+    ['rebase other', () => {}],
+    ['cherry-pick other', () => {}],
+    ['merge other', (box) => box.git('add -A')],
+    ['merge other', (box) => box.commit()],
+    ['merge other', (box) => box.git('checkout --theirs ace.lock')],
+  ])('git %s, case %#: build regenerates, with a stamp later than both', (operation, then) => {
+    const box = diverged();
+    expect(() => box.git(operation)).toThrow();
+    expect(box.read('ace.lock') + box.read('CLAUDE.md')).toMatch(/<<<<<<<[\s\S]*<<<<<<</);
+    then(box);
+    box.remove('.ace-state');
+    expect(box.json('build').findings).toEqual([]);
+    expect(box.read('CLAUDE.md')).toMatch(/Context version: 2027-01-15-v2[\s\S]*From other[\s\S]*From main/);
+    expect(JSON.stringify(box.tree())).not.toContain('<<<<<<<');
+    expect(box.ace('check').status).toBe(0);
+  });
+
+  test('a managed block is regenerated too', () => {
+    const box = diverged({
+      files: { 'ace.yaml': 'install: claude-code\nblock: claude-code\n', 'CLAUDE.md': 'Ours.\n' },
+    });
+    expect(() => box.git('merge other')).toThrow();
+    expect(box.json('build').findings).toEqual([]);
+    expect(box.read('CLAUDE.md')).toMatch(/^Ours\.[^<]*<!-- ace:begin[\s\S]*From other[\s\S]*From main/);
+  });
+
+  test.each([
+    ['added a line', (text) => `${text}By hand.\n`],
+    ['deleted a line', (text) => text.replace('One.\n', '')],
+  ])('a side that %s by hand is a conflict', (_, edit) => {
+    const box = diverged({ onBranch: (branch) => branch.write({ 'CLAUDE.md': edit(branch.read('CLAUDE.md')) }) });
+    expect(() => box.git('merge other')).toThrow();
+    expect(box.json('build').findings).toMatchObject([{ code: 'conflict-edited', file: box.path('CLAUDE.md') }]);
+  });
+
+  test('a line typed after the merge is a conflict', () => {
+    const box = diverged();
+    expect(() => box.git('merge other')).toThrow();
+    box.append('CLAUDE.md', 'By hand.\n');
+    expect(box.json('build').codes).toEqual(['conflict-edited']);
+  });
+});
+
+test('switching branches with ignored outputs needs no --force, and their absence is no drift', () => {
+  const box = diverged({ files: { '.gitignore': 'dist-context/\n.claude/\n' } });
+  box.git('checkout -q other');
+  expect(box.json('build').findings).toEqual([]);
+  expect(box.read('dist-context/claude-code/CLAUDE.md')).not.toContain('From main');
+  expect(box.git('status --porcelain')).toBe('');
+  box.git('clean -xfdq');
+  expect(box.ace('check').status).toBe(0);
+  box.remove('CLAUDE.md');
+  expect(box.json('check').findings).toMatchObject([{ code: 'stale', file: box.path('CLAUDE.md') }]);
+});
+
+test.each(['false', 'true'])('a fresh clone with autocrlf=%s is up to date on a later day', (autocrlf) => {
+  const box = repository();
+  box.git(['clone', '-q', '-c', `core.autocrlf=${autocrlf}`, '.', '../clone']);
+  expect(box.read('../clone/CLAUDE.md').includes('\r\n')).toBe(autocrlf === 'true');
+  const later = { cwd: '../clone', env: { SOURCE_DATE_EPOCH: '1900000000', TZ: 'Pacific/Kiritimati' } };
+  for (const command of ['check', 'build', 'check'])
+    expect(box.json(command, later)).toMatchObject({ status: 0, changes: [] });
+  box.append('../clone/parts/a.md', 'More.\r\n');
+  expect(box.json('build', later).findings).toEqual([]);
+});
+
+test('build warns about parts that git ignores, and init un-ignores them', () => {
+  const ignored = sandbox({ ...FACTORY, '.gitignore': 'parts/\n' });
+  ignored.git('init -q');
+  expect(ignored.json('build').codes).toEqual(['part-ignored']);
+
+  const fresh = sandbox({ '.gitignore': 'build/\nparts/' });
+  fresh.git('init -q');
+  fresh.ace('init');
+  expect(fresh.json('build').codes).toEqual([]);
+  expect(fresh.git('status --porcelain')).toContain('parts/');
+});
