@@ -5,7 +5,7 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const cli = fileURLToPath(new URL('../dist/ace.js', import.meta.url));
+const cli = fileURLToPath(new URL('../dist/ace.cjs', import.meta.url));
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'ace-bench-')));
 const home = join(scratch, 'home');
 mkdirSync(home);

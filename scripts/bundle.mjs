@@ -1,4 +1,5 @@
 // Bundles src/ into dist/. Start-up is most of a build's time, and one file loads faster than hundreds.
+import { hash } from 'node:crypto';
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -31,14 +32,9 @@ function licenceNotices(inputs) {
   return `${notices.sort().join(`\n\n${'-'.repeat(72)}\n\n`)}\n`;
 }
 
-rmSync(dist, { recursive: true, force: true });
-const { metafile } = await build({
+const common = {
   absWorkingDir: root,
-  entryPoints: { ace: 'src/cli/launch.ts', index: 'src/index.ts' },
-  outdir: dist,
   bundle: true,
-  splitting: true,
-  format: 'esm',
   platform: 'node',
   target: 'node20.19',
   mainFields: ['module', 'main'],
@@ -49,10 +45,47 @@ const { metafile } = await build({
   legalComments: 'none',
   metafile: true,
   plugins: [withoutJsYaml],
-  banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
   logLevel: 'error',
+};
+
+rmSync(dist, { recursive: true, force: true });
+const [api, cli] = await Promise.all([
+  build({
+    ...common,
+    entryPoints: ['src/index.ts'],
+    outdir: dist,
+    format: 'esm',
+    splitting: true,
+    banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
+  }),
+  // One function, for src/cli/launch.ts to call. A module behind `await import()` runs only when it is reached.
+  build({
+    ...common,
+    entryPoints: ['src/cli/main.ts'],
+    write: false,
+    format: 'cjs',
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'bundleUrl' },
+    banner: {
+      js: '(function (module, require, __filename) {"use strict";const bundleUrl = require("node:url").pathToFileURL(__filename).href;',
+    },
+    footer: { js: '})' },
+  }),
+]);
+// ASCII text loads faster. What the bundler leaves unescaped is in regular expressions, where an escape means the same.
+const source = cli.outputFiles[0].text.replace(
+  /[\u0080-\uffff]/g,
+  (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+);
+writeFileSync(join(dist, 'cli.cjs'), source);
+await build({
+  ...common,
+  entryPoints: ['src/cli/launch.ts'],
+  outfile: join(dist, 'ace.cjs'),
+  format: 'cjs',
+  define: { BUNDLE_HASH: JSON.stringify(hash('sha256', source)) },
 });
+chmodSync(join(dist, 'ace.cjs'), 0o755);
 writeFileSync(join(dist, 'cl100k.bin'), vocabulary());
-const bundled = [...Object.keys(metafile.inputs), 'node_modules/gpt-tokenizer'];
-writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), licenceNotices(bundled));
-chmodSync(join(dist, 'ace.js'), 0o755);
+const bundled = [api, cli].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), licenceNotices([...bundled, 'node_modules/gpt-tokenizer']));

@@ -25,3 +25,4 @@ limits:
   bytes: {of: [context, skill], per: folder, max: 30000000, unit: bytes, source: "https://platform.claude.com/docs/en/build-with-claude/skills-guide", checked: 2026-12-25, evidence: unverified}
   body-lines: {of: [context, skill], max: 500, unit: lines, level: warning, source: "https://agentskills.io/specification", checked: 2026-12-25, evidence: documented}
 deliver: Upload each zip in Claude.ai, under Customize > Skills.
+notLoaded: "Claude decides whether to load a skill, and may answer from memory instead. Check that the skill and code execution are switched on, and try `authoritative: true`."

@@ -14,3 +14,4 @@ limits:
   files: null
   skills: {of: skill, per: total, max: 20, unit: files, level: warning, why: One request can use no more skills than that., source: "https://platform.claude.com/docs/en/build-with-claude/skills-guide", checked: 2026-12-25, evidence: documented}
 deliver: Run `ace push claude-api` for the skills, and send system-prompt.md as the system prompt.
+notLoaded: The request must send the system prompt, name the skills in `container`, and offer the code execution tool.

@@ -16,3 +16,4 @@ outputs:
   local: null
   local-file: null
 install: {to: home, folder: ~/.claude, env: CLAUDE_CONFIG_DIR}
+notLoaded: Start a new session; `ace audit` shows what loads, and why not.

@@ -25,3 +25,4 @@ limits:
   root-bytes: {of: root, max: 4194304, unit: bytes, level: warning, why: Claude Code skips a larger file., source: "https://code.claude.com/docs/en/memory", checked: 2026-12-25, evidence: documented}
   description: {of: skill, field: description, max: 1536, unit: characters, level: warning, why: The skill listing cuts the rest., source: "https://code.claude.com/docs/en/skills", checked: 2026-12-25, evidence: observed}
 install: {to: repository}
+notLoaded: Start a new session in this repository; `ace audit` shows what loads from there, and why not.

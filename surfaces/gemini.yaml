@@ -24,3 +24,4 @@ outputs:
     keys: [cwd, timeout, includeTools, excludeTools]
     mcp: {variable: "${NAME}", transports: {stdio: {}, http: {url: httpUrl}, sse: {}}}
 install: {to: repository}
+notLoaded: Gemini CLI reads a folder's files only once you trust the folder.

@@ -11,3 +11,4 @@ outputs:
   agent: {path: "agents/{name}.md", fields: {name: $name, description: $trigger}, keys: all}
   server: {path: "mcp/{name}.yaml", format: yaml, keys: all}
 deliver: Run `ace library path` on this folder once.
+live: true

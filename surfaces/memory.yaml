@@ -8,3 +8,4 @@ limits:
   lines: {of: edits, max: 30, unit: lines, level: trim, source: "https://support.claude.com/en/articles/11817273", checked: 2026-12-25, evidence: unverified}
   line-length: {of: edits, per: line, max: 200, unit: characters, source: "https://support.claude.com/en/articles/11817273", checked: 2026-12-25, evidence: unverified}
 deliver: Paste it in Claude.ai, under Settings > Memory > Start import.
+notLoaded: Claude.ai rewords what it imports, and may drop a line. Read the list in its settings.

@@ -1,7 +1,7 @@
 // Frontmatter as the clients read it, which is stricter than ACE's own `parseMarkdown`.
 import { parse } from 'yaml';
+import { isMapping, type Mapping } from '../core/mapping.js';
 import { splitList } from '../core/text.js';
-import { isMapping, type Mapping } from '../core/yaml.js';
 import { attempt } from './disk.js';
 import { stringsOf } from './scan.js';
 

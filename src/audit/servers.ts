@@ -1,4 +1,4 @@
-import { isMapping, type Mapping } from '../core/yaml.js';
+import { isMapping, type Mapping } from '../core/mapping.js';
 import { mappingOf, type Scan } from './scan.js';
 import type { AuditLayer } from './types.js';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Finding } from '../core/findings.js';
+import { isMapping } from '../core/mapping.js';
 import { readIfPresent } from '../core/paths.js';
-import { isMapping } from '../core/yaml.js';
 import { finding } from '../sync/codes.js';
 import { refuseNewer } from '../sync/stored.js';
 

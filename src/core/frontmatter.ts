@@ -1,8 +1,9 @@
 import matter from 'gray-matter';
 import { finding } from './codes.js';
 import type { Finding } from './findings.js';
+import type { Mapping } from './mapping.js';
 import { lineAt } from './text.js';
-import { type Mapping, parseYaml, stringifyYaml, type YamlMapping } from './yaml.js';
+import { parseYaml, stringifyYaml, type YamlMapping } from './yaml.js';
 
 export interface MarkdownFile extends YamlMapping {
   body: string;

@@ -1,10 +1,9 @@
 import { Document, isMap, isNode, isScalar, isSeq, parseDocument, visit } from 'yaml';
 import { finding } from './codes.js';
 import type { Finding } from './findings.js';
+import type { Mapping } from './mapping.js';
 import { lineAt, messageOf } from './text.js';
 import { quoteLooseValues } from './yaml-repair.js';
-
-export type Mapping = Record<string, unknown>;
 
 export interface YamlMapping {
   data: Mapping;
@@ -14,10 +13,6 @@ export interface YamlMapping {
 
 const MAX_ALIASES = 100;
 const TEXT_KEYS = /^(description|title|when|when_to_use|memory|question|answer)$/i;
-
-export function isMapping(value: unknown): value is Mapping {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 /** Reads YAML as people type it. `firstLine` is the file's line on which `typed` starts. */
 export function parseYaml(typed: string, file: string, findings: Finding[], firstLine = 1): YamlMapping | undefined {

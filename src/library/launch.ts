@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Finding } from '../core/findings.js';
+import { isMapping, type Mapping } from '../core/mapping.js';
 import { realPath } from '../core/paths.js';
 import { count, decodeText, oneLine, roughTokens } from '../core/text.js';
-import { isMapping, type Mapping } from '../core/yaml.js';
 import type { Change } from '../sync/plan.js';
 import { finding } from './codes.js';
 import { follow, namesIn, pathsUnder } from './files.js';

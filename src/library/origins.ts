@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Finding } from '../core/findings.js';
+import { isMapping } from '../core/mapping.js';
 import { compareNatural } from '../core/names.js';
-import { isMapping } from '../core/yaml.js';
 import { type Change, planWrite } from '../sync/plan.js';
 import { readStored } from '../sync/stored.js';
 import type { Digest } from './files.js';

@@ -1,7 +1,8 @@
 import type { Finding } from '../core/findings.js';
+import { isMapping, type Mapping } from '../core/mapping.js';
 import { literalSecrets, type McpServer } from '../core/mcp-server.js';
 import { readText } from '../core/text.js';
-import { isMapping, type Mapping, parseYaml } from '../core/yaml.js';
+import { parseYaml } from '../core/yaml.js';
 import { finding } from './codes.js';
 import type { Item } from './library.js';
 

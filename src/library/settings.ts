@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { Finding } from '../core/findings.js';
+import { isMapping } from '../core/mapping.js';
 import { compareNatural, didYouMean } from '../core/names.js';
 import { lstat } from '../core/paths.js';
-import { isMapping } from '../core/yaml.js';
 import { jsonFingerprint } from '../sync/entries.js';
 import { type Change, planWrite } from '../sync/plan.js';
 import { readStored } from '../sync/stored.js';

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import braces from 'braces';
+import { isMapping, type Mapping } from '../core/mapping.js';
 import { didYouMean } from '../core/names.js';
 import { messageOf, oneLine } from '../core/text.js';
-import { isMapping, type Mapping, stringifyYaml } from '../core/yaml.js';
+import { stringifyYaml } from '../core/yaml.js';
 import { isPerPart } from '../source/surface-schema.js';
 import { finding } from './codes.js';
 import type { Draft, PartView, RenderContext } from './model.js';

@@ -1,5 +1,5 @@
+import { isMapping, type Mapping } from '../core/mapping.js';
 import type { McpServer } from '../core/mcp-server.js';
-import { isMapping, type Mapping } from '../core/yaml.js';
 import type { Dialect } from '../source/surface-schema.js';
 import { finding } from './codes.js';
 import type { Draft, PartView, RenderContext } from './model.js';

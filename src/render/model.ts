@@ -1,5 +1,5 @@
 import type { Finding } from '../core/findings.js';
-import type { Mapping } from '../core/yaml.js';
+import type { Mapping } from '../core/mapping.js';
 import type { Factory } from '../source/factory.js';
 import type { Part } from '../source/part.js';
 import type { Settings } from '../source/part-schema.js';

@@ -59,7 +59,7 @@ export async function renderSurface(context: RenderContext, stampFor: Stamper): 
 }
 
 /** The same on every checkout: line ends do not count, nor do modes, which Windows lacks. */
-export function contentHash(files: readonly RenderedFile[]): string {
+export function contentHash(files: readonly Pick<RenderedFile, 'path' | 'content'>[]): string {
   return hashOf(files.map(({ path, content }) => `${path}\0${fingerprint(content)}`).join('\0'));
 }
 

@@ -1,8 +1,8 @@
 import Handlebars from 'handlebars';
 import type { Finding } from '../core/findings.js';
+import { isMapping, type Mapping } from '../core/mapping.js';
 import { didYouMean } from '../core/names.js';
 import { count, MAX_TEXT_BYTES, messageOf, readText } from '../core/text.js';
-import { isMapping, type Mapping } from '../core/yaml.js';
 import { definitionFiles } from '../source/surfaces.js';
 import { finding } from './codes.js';
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isMapping, type Mapping } from '../core/yaml.js';
+import { isMapping, type Mapping } from '../core/mapping.js';
 import { isPerPart } from '../source/surface-schema.js';
 import { finding } from './codes.js';
 import type { Draft, RenderContext, RenderedFile } from './model.js';

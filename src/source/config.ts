@@ -2,9 +2,10 @@ import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { type Finding, FindingError } from '../core/findings.js';
+import type { Mapping } from '../core/mapping.js';
 import { ancestors, findGitRoot } from '../core/paths.js';
 import { readText } from '../core/text.js';
-import { type Mapping, parseYaml } from '../core/yaml.js';
+import { parseYaml } from '../core/yaml.js';
 import { finding } from './codes.js';
 import { flag, names, type Origin, optional, text, tidyKeys, validate } from './validate.js';
 

@@ -1,10 +1,11 @@
 import type { Finding } from '../core/findings.js';
 import { parseMarkdown } from '../core/frontmatter.js';
+import { isMapping, type Mapping } from '../core/mapping.js';
 import { scanMarkdown } from '../core/markdown.js';
 import { literalSecrets, type McpServer, tokenOffset } from '../core/mcp-server.js';
 import { nearest } from '../core/names.js';
 import { lineAt } from '../core/text.js';
-import { isMapping, type Mapping, parseYaml } from '../core/yaml.js';
+import { parseYaml } from '../core/yaml.js';
 import { finding } from './codes.js';
 import { ACE_KEYS, frontmatterSchema, SELECTION_KEYS, type Settings, serverSchema } from './part-schema.js';
 import { type Origin, tidyKeys, validate } from './validate.js';

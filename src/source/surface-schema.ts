@@ -123,6 +123,8 @@ export const surfaceSchema = z.strictObject({
     'Where `ace install` puts it.',
   ),
   deliver: optional(text, 'How a person gets it into the tool.'),
+  live: optional(z.boolean(), 'The tool reads dist-context itself, so after the first delivery a build is enough.'),
+  notLoaded: optional(text, 'The likely cause when a probe finds that delivered context did not load.'),
 });
 
 export type Output = z.output<typeof output>;

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Finding } from '../core/findings.js';
+import { isMapping, type Mapping } from '../core/mapping.js';
 import { didYouMean } from '../core/names.js';
 import { packageRoot, realPath } from '../core/paths.js';
 import { readText } from '../core/text.js';
-import { isMapping, type Mapping, parseYaml, type YamlMapping } from '../core/yaml.js';
+import { parseYaml, type YamlMapping } from '../core/yaml.js';
 import { finding } from './codes.js';
 import { isPerPart, type Surface, surfaceSchema } from './surface-schema.js';
 import { type Origin, validate } from './validate.js';

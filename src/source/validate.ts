@@ -1,9 +1,10 @@
 import * as z from 'zod/mini';
 import type { Finding } from '../core/findings.js';
+import { isMapping, type Mapping } from '../core/mapping.js';
 import { didYouMean } from '../core/names.js';
 import { isSafeRelative } from '../core/paths.js';
 import { splitList } from '../core/text.js';
-import { isMapping, type Mapping, type YamlMapping } from '../core/yaml.js';
+import type { YamlMapping } from '../core/yaml.js';
 import { finding } from './codes.js';
 
 /** Editors show the description through the JSON Schemas. */

@@ -1,6 +1,6 @@
 import { fingerprint, hashOf, withoutCrlf } from '../core/hash.js';
+import { isMapping } from '../core/mapping.js';
 import { trimBlankLines } from '../core/markdown.js';
-import { isMapping } from '../core/yaml.js';
 
 interface Placed {
   /** Relative to the area's root, with `/`. */

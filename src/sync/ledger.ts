@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Finding } from '../core/findings.js';
+import { isMapping } from '../core/mapping.js';
 import { lstat } from '../core/paths.js';
-import { isMapping } from '../core/yaml.js';
 import { type Change, planWrite } from './plan.js';
 import { readStored } from './stored.js';
 

@@ -13,6 +13,8 @@ Object.assign(process.env, {
   HOME: home,
   USERPROFILE: home,
   GIT_CONFIG_NOSYSTEM: '1',
+  // Port 0 takes no connection, so a test that forgets its mock cannot reach the vendor.
+  ANTHROPIC_BASE_URL: 'http://127.0.0.1:0',
   ACE_CLAUDE_MANAGED_DIR: join(home, 'managed'),
 });
 afterAll(() => rmSync(home, { recursive: true, force: true }));

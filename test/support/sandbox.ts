@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 
 export const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
-export const CLI = join(PROJECT, 'dist/ace.js');
+export const CLI = join(PROJECT, 'dist/ace.cjs');
 /** Every sandbox lives on 2026-03-01. */
 const EPOCH = '1772366400';
 

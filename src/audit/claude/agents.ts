@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
+import type { Mapping } from '../../core/mapping.js';
 import { splitList } from '../../core/text.js';
-import type { Mapping } from '../../core/yaml.js';
 import { descendants, resolved } from '../disk.js';
 import { type Header, readHeader, textOf } from '../header.js';
 import { type Identity, stringsOf } from '../scan.js';

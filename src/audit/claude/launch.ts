@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
+import type { Mapping } from '../../core/mapping.js';
 import { ancestors } from '../../core/paths.js';
 import { count, someOf } from '../../core/text.js';
-import type { Mapping } from '../../core/yaml.js';
 import { isFile, readQuietly, resolved } from '../disk.js';
 import { mappingOf, type Scan, stringsOf } from '../scan.js';
 import type { AuditLayer } from '../types.js';

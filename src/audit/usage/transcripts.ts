@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { relative, sep } from 'node:path';
+import type { Mapping } from '../../core/mapping.js';
 import { isInside } from '../../core/paths.js';
-import type { Mapping } from '../../core/yaml.js';
 import { projectSlug } from '../claude/launch.js';
 import { attempt, children, descendants, stat } from '../disk.js';
 import { mappingOf, stringsOf } from '../scan.js';
