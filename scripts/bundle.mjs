@@ -9,13 +9,17 @@ import { vocabulary } from '../src/audit/vocabulary.mjs';
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
 
-// gray-matter loads js-yaml at once, but ACE gives it another engine.
-const withoutJsYaml = {
-  name: 'without-js-yaml',
+// Libraries load these at once, for features that ACE does not use: gray-matter's own YAML engine, and commander's
+// subcommands in other programs.
+const UNUSED = { 'js-yaml': 'gray-matter', 'node:child_process': 'commander' };
+const withoutUnused = {
+  name: 'without-unused',
   setup(bundler) {
-    bundler.onResolve({ filter: /^js-yaml$/ }, () => ({ path: 'js-yaml', namespace: 'unused' }));
+    bundler.onResolve({ filter: /^(js-yaml|node:child_process)$/ }, ({ path, importer }) =>
+      importer.split(/[\\/]/).includes(UNUSED[path]) ? { path, namespace: 'unused' } : undefined,
+    );
     bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({
-      contents: 'exports.safeLoad = exports.safeDump = () => { throw new Error("js-yaml is not bundled"); };',
+      contents: 'exports.safeLoad = exports.safeDump = () => { throw new Error("This is not bundled."); };',
     }));
   },
 };
@@ -44,7 +48,7 @@ const common = {
   minifySyntax: true,
   legalComments: 'none',
   metafile: true,
-  plugins: [withoutJsYaml],
+  plugins: [withoutUnused],
   logLevel: 'error',
 };
 
