@@ -49,14 +49,16 @@ it('suggests manifest lines to add and to drop', () => {
     '.claude/agents.manifest': 'critic\n',
     '.claude/agents/critic.md': skill('harsh-critic'),
     ...Object.fromEntries(['used', 'idle', 'own'].map((name) => [`.claude/skills/${name}/SKILL.md`, skill(name)])),
+    '~/.local/share/ace/library/skills/shelved/SKILL.md': skill('shelved'),
     '~/.claude/skills/everywhere/SKILL.md': skill('everywhere'),
   });
   expect(box.json('usage')).toMatchObject({ status: 0, suggestions: [], codes: ['usage-no-transcripts'] });
   const agents = ['harsh-critic', 'Explore'].map((name) => call('Agent', { subagent_type: name }));
-  converse(box, 'one', [...['used', 'own', 'everywhere', 'simplify'].map(useSkill), ...agents]);
+  converse(box, 'one', [...['used', 'own', 'everywhere', 'shelved', 'simplify'].map(useSkill), ...agents]);
   const manifest = box.path('.claude/skills.manifest');
   expect(box.json('usage').suggestions).toMatchObject([
     { action: 'add', name: 'everywhere', manifest },
+    { action: 'add', name: 'shelved', manifest },
     { action: 'drop', name: 'idle', manifest },
   ]);
   expect(box.ace('usage').stdout).toMatch(/drop +idle/);

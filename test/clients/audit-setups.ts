@@ -13,7 +13,7 @@ createInterface({ input: process.stdin }).on('line', (line) => {
   if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result: results[method] ?? {} }));
 });`;
 
-const NAMES = ['alpha', 'beta', 'Gamma', 'delta-2', 'delta-10', 'init'];
+const NAMES = ['alpha', 'beta', 'Gamma', 'delta-2', 'delta-10', 'init', 'claude-api'];
 
 /** A sandbox with seeded dice. Every file gets a marker that no other file has. */
 function builder(seed) {

@@ -99,9 +99,3 @@ function widthOf(text: string): number {
 function sum(numbers: number[]): number {
   return numbers.reduce((total, number) => total + number, 0);
 }
-
-/** True for a skill, subagent or server that comes with Claude Code or with a claude.ai account. */
-export function isBuiltIn(name: string): boolean {
-  const others = /^(claude|claude-code-guide|Explore|Plan|general-purpose|statusline-setup|fork|ide|claude_ai_.*)$/;
-  return others.test(name) || Object.hasOwn({ ...BUNDLED, ...BUILT_IN_PLUGIN, ...BUILT_IN_COMMANDS }, name);
-}

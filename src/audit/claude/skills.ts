@@ -11,6 +11,8 @@ import { type Place, placesOf } from './places.js';
 const MAX_DESCRIPTION = 1536;
 const MAX_FIRST_LINE = 100;
 const RESERVED = ['synced', 'anthropic-skills'];
+/** Built-in skills that a person may replace, but a repository may not. */
+const PROTECTED = /^(claude-api|workflow-authoring)$/i;
 
 interface Candidate {
   identity: Identity;
@@ -46,14 +48,17 @@ export function addSkills(launch: Launch): Listed[] {
     files.set(real, path);
     const header = readHeader(source);
     const hidden = whyUnlisted(identity, header, place, overrides[name]);
+    const alias = identity.kind === 'skill' ? textOf(header.data.name) : '';
+    const isShared = place.layer === 'project' || place.layer === 'parent';
+    const guarded = isShared && [name, alias].find((known) => PROTECTED.test(known));
     // A skill that stays out of the listing does not keep a weaker namesake out of it.
     const winner = listed.get(name)?.entry.path ?? (hidden && unlisted.get(name));
     if (overrides[name] === 'off') scan.skip(identity, 'The setting `skillOverrides` switches it off.');
+    else if (guarded) scan.skip(identity, `The built-in \`${guarded}\` wins.`, 'item-shadowed', { hint: 'Rename it.' });
     else if (winner) scan.skip(identity, `\`${name}\` is shadowed by ${scan.show(winner)}.`, 'item-shadowed');
     else {
       const reason = hidden ?? 'Its description is listed; the body loads on use.';
       const entry = scan.add({ ...identity, source, lazy: header.body, load: hidden ? 'lazy' : 'eager', reason });
-      const alias = identity.kind === 'skill' && textOf(header.data.name);
       if (hidden) unlisted.set(name, path);
       else
         listed.set(name, {

@@ -1,9 +1,10 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Finding } from '../../core/findings.js';
 import { count } from '../../core/text.js';
+import { repositoryLayer } from '../../library/layer.js';
+import { findItem, locateLibrary } from '../../library/library.js';
 import { isPlainName, manifestPath, readManifests } from '../../library/manifest.js';
 import { Launch } from '../claude/launch.js';
-import { isBuiltIn } from '../claude/listing.js';
 import { finding } from '../codes.js';
 import { children, readQuietly } from '../disk.js';
 import { readHeader, textOf } from '../header.js';
@@ -88,10 +89,9 @@ export async function usage(cwd: string, days: number): Promise<UsageReport> {
     findings.push(
       finding('usage-no-transcripts', `No conversation in this repository in the last ${count(days, 'day')}.`),
     );
-  // Without a conversation, no use is no evidence.
-  const suggestions = conversations > 0 ? suggest(launch.scan, items, byName, conversations, findings) : [];
   const lastConversation = last && { id: last.id, ended: new Date(last.lastTime).toISOString() };
-  return { cwd, days, conversations, lastConversation, items, suggestions, findings };
+  const report = { cwd, days, conversations, lastConversation, items, suggestions: [], findings };
+  return { ...report, suggestions: suggest(report, byName) };
 }
 
 /** A server's name is spelled in its tools' names with `_` for anything unusual. */
@@ -107,15 +107,13 @@ function checkoutsOf({ mainRoot, scan }: Launch): string[] {
   return [mainRoot, scan.root, ...worktrees];
 }
 
-function suggest(
-  scan: Scan,
-  items: UsageItem[],
-  byName: Map<string, UsageItem>,
-  conversations: number,
-  findings: Finding[],
-): Suggestion[] {
+function suggest({ cwd, items, conversations, findings }: UsageReport, byName: Map<string, UsageItem>): Suggestion[] {
+  const folder = repositoryLayer(cwd)?.folder;
+  // Without a conversation, no use is no evidence.
+  if (!folder || conversations === 0) return [];
   const problems: Finding[] = [];
-  const listed = scan.chain.flatMap((folder) => readManifests(join(folder, '.claude'), problems));
+  const listed = readManifests(folder, problems);
+  const library = locateLibrary({ cwd }, problems);
   findings.push(...problems.map((problem): Finding => ({ ...problem, severity: 'warning' })));
   // A subagent's manifest line names its file, which may differ from the name that it answers to.
   const lineOf = ({ kind, name, path }: UsageItem): string => (kind === 'agent' && path ? basename(path, '.md') : name);
@@ -131,12 +129,13 @@ function suggest(
   const adds = items.flatMap((item): Suggestion[] => {
     const { kind, layer, uses } = item;
     const name = lineOf(item);
-    const isOutside = layer ? layer === 'global' : !isBuiltIn(name);
     const isListable = (kind === 'skill' || kind === 'agent' || kind === 'mcp') && isPlainName(name);
-    if (!isListable || uses === 0 || !isOutside || listedItems.has(item)) return [];
-    const why = layer ? 'listed here, it can leave the global layer' : 'it is no longer installed';
-    const manifest = manifestPath(join(scan.root, '.claude'), kind, false);
-    return [{ action: 'add', kind, name, manifest, reason: `used ${count(uses, 'time')}; ${why}` }];
+    if (!isListable || uses === 0 || listedItems.has(item)) return [];
+    const isStocked = findItem(library, { kind, name }) !== undefined;
+    if (layer ? layer !== 'global' : !isStocked) return [];
+    const move = isStocked ? 'it can then leave the global layer' : 'move it from the global layer to the library';
+    const reason = `used ${count(uses, 'time')}; ${layer ? move : 'in the library, but not linked here'}`;
+    return [{ action: 'add', kind, name, manifest: manifestPath(folder, kind, false), reason }];
   });
   return [...adds, ...drops];
 }
