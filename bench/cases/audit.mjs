@@ -16,7 +16,8 @@ export default function measure({ dir, ace, time, bareNode }) {
     return WORDS[seed % WORDS.length];
   };
   const sentence = (length) => Array.from({ length }, word).join(' ');
-  const bullets = (length) => Array.from({ length }, () => `- ${sentence(11)}.\n`).join('');
+  const bullets = (length) =>
+    Array.from({ length }, () => `- ${sentence(9)} → \`${word()}_${word()}(${seed % 999})\`.\n`).join('');
 
   write(join(dir, 'CLAUDE.md'), bullets(100));
   for (let index = 0; index < SKILLS; index++) {

@@ -45,6 +45,7 @@ export class Scan {
   readonly root: string;
   readonly entries: Entry[] = [];
   readonly findings: Finding[] = [];
+  readonly #skipped = new Set<string>();
 
   constructor(cwd: string) {
     this.cwd = cwd;
@@ -89,6 +90,10 @@ export class Scan {
 
   /** Records an item that never loads, with a finding when that is a fault. */
   skip(identity: Identity, reason: string, code?: Code, details?: FindingDetails): void {
+    // A repository inside the home meets the user's own folder again on the way up.
+    const key = identity.kind === 'mcp' ? `${identity.path}\0${identity.layer}\0${identity.name}` : identity.path;
+    if (this.#skipped.has(key)) return;
+    this.#skipped.add(key);
     this.add({ ...identity, load: 'none', reason });
     if (code) this.report(code, reason, { file: identity.path, ...details });
   }

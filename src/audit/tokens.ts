@@ -2,36 +2,47 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageRoot } from '../core/paths.js';
+import { pieceEnd } from './pieces.js';
 
 const SLOTS = 1 << 18;
 const NO_TOKEN = 0x7fffffff;
 /** Merging takes quadratic time, so a longer unbroken run is counted in stretches. */
 const MAX_RUN_BYTES = 512;
-const PIECE =
-  /'(?:[sSdDmMtT]|[lL][lL]|[vVrR][eE])|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s+$|\s*[\r\n]|\s+(?!\S)|\s/uy;
+const REMEMBERED = 1 << 16;
 
 const file = readFileSync(join(packageRoot(), 'dist/cl100k.bin'));
 const table = new Uint32Array(file.buffer, file.byteOffset + 4, SLOTS);
 const offsets = new Uint32Array(file.buffer, table.byteOffset + table.byteLength, file.readUInt32LE(0) + 1);
 
+/** Pieces met lately, each as its hash and its count. The slot comes from a second hash. */
+const remembered = new Int32Array(2 * REMEMBERED);
+
 export function tokensIn(text: string): number {
   const bytes = Buffer.from(text);
-  const isAscii = bytes.length === text.length;
   let total = 0;
-  PIECE.lastIndex = 0;
-  for (let at = 0, start = 0; PIECE.test(text); at = PIECE.lastIndex) {
-    const end = isAscii ? PIECE.lastIndex : start + byteLength(text, at, PIECE.lastIndex);
-    if (rankOf(bytes, start, end) !== NO_TOKEN) total++;
-    else
-      for (; start < end; start += MAX_RUN_BYTES) total += merged(bytes, start, Math.min(end, start + MAX_RUN_BYTES));
+  for (let start = 0; start < bytes.length; ) {
+    const end = pieceEnd(bytes, start);
+    total += end - start === 1 ? 1 : tokensInPiece(bytes, start, end);
     start = end;
   }
   return total;
 }
 
-function byteLength(text: string, start: number, end: number): number {
-  for (let at = start; at < end; at++) if (text.charCodeAt(at) > 127) return Buffer.byteLength(text.slice(start, end));
-  return end - start;
+function tokensInPiece(bytes: Buffer, start: number, end: number): number {
+  let hash = 1;
+  let place = 0;
+  for (let at = start; at < end; at++) {
+    hash = Math.imul(hash ^ (bytes[at] ?? 0), 0x9e3779b1);
+    place = (place * 31 + (bytes[at] ?? 0)) & (REMEMBERED - 1);
+  }
+  const known = remembered[2 * place] === hash && remembered[2 * place + 1];
+  if (known) return known;
+  let count = rankOf(bytes, start, end) === NO_TOKEN ? 0 : 1;
+  for (let at = count ? end : start; at < end; at += MAX_RUN_BYTES)
+    count += merged(bytes, at, Math.min(end, at + MAX_RUN_BYTES));
+  remembered[2 * place] = hash;
+  remembered[2 * place + 1] = count;
+  return count;
 }
 
 function rankOf(bytes: Buffer, start: number, end: number): number {

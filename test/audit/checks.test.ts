@@ -34,9 +34,9 @@ describe('repeated text', () => {
 
 it('names the largest sections of an oversized file', () => {
   const section = (title, lines) => `## ${title}\n${'- Do the thing.\n'.repeat(lines)}`;
-  const box = repository({ 'CLAUDE.md': `# Project\n${section('Style', 20)}${section('Releases', 190)}` });
+  const box = repository({ 'CLAUDE.md': `# Project\n${section('Basic style', 20)}${section('Releases', 190)}` });
   expect(box.json('audit').findings).toMatchObject([
-    { code: 'instructions-oversized', message: expect.stringMatching(/"Releases".*"Style"/) },
+    { code: 'instructions-oversized', message: expect.stringMatching(/"Releases".*"Basic style"/) },
   ]);
 });
 

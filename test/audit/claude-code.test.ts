@@ -82,6 +82,18 @@ describe('instructions', () => {
     expect(report.codes.sort()).toEqual(['metadata-dropped', 'rule-globs-ignored', 'rule-link-dropped']);
   });
 
+  it('meets the global files once in a repository inside the home', () => {
+    const box = sandbox({
+      '~/.claude/CLAUDE.md': 'Mine.',
+      '~/app/CLAUDE.md': 'AGENTS.md',
+      '~/app/AGENTS.md': 'Shared.',
+    });
+    box.link('~/.claude/rules/gone.md', 'nowhere');
+    const report = box.json('audit', { cwd: '~/app' });
+    expect(report.items.map(({ layer }) => layer).sort()).toEqual(['global', 'global', 'project', 'project']);
+    expect(report.codes).toEqual(['link-dangling', 'link-as-text', 'instructions-shadowed']);
+  });
+
   it('honours CLAUDE_CONFIG_DIR', () => {
     const box = repository({ '~/.claude/CLAUDE.md': 'Usual.', '~/moved/CLAUDE.md': 'Moved.' });
     const report = box.json('audit', { env: { CLAUDE_CONFIG_DIR: box.path('~/moved') } });

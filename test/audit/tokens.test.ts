@@ -25,13 +25,16 @@ it('counts any mix of scripts, spaces and symbols as gpt-tokenizer does', () => 
     '\r\n',
     '\n',
     '12345',
+    '٣',
+    '\u00a0',
+    '\u3000',
     '<|endoftext|>',
     '---',
     '\ud83d',
   ];
   const piece = fc.oneof(fc.constantFrom(...parts), fc.string({ maxLength: 6 }), fc.lorem({ maxCount: 3 }));
   const agrees = (pieces) => void expect(tokensIn(pieces.join(''))).toBe(reference(pieces.join('')));
-  fc.assert(fc.property(fc.array(piece, { maxLength: 30 }), agrees), { seed: 6, numRuns: 500 });
+  fc.assert(fc.property(fc.array(piece, { maxLength: 30 }), agrees), { seed: 6, numRuns: 2000 });
 });
 
 it('is off by at most two tokens for each 512 bytes of one unbroken run', () => {

@@ -70,6 +70,22 @@ describe.skipIf(skipReason)('the audit against the real Claude Code', () => {
     expect(markersIn(expectAgreement(box).request)).toEqual(['MARK1X', 'MARK2X', 'MARK3X', 'MARK5X']);
   });
 
+  it.each(['~', '~/plain/deep', '~/app'])('agrees on a launch from %s', (cwd) => {
+    const box = sandbox({
+      '~/.claude/CLAUDE.md': 'MARK1X',
+      '~/.claude/AGENTS.md': 'MARK2X',
+      '~/.claude/skills/a/SKILL.md': skill('a', 'MARK3X'),
+      '~/plain/.claude/skills/b/SKILL.md': skill('b', 'MARK4X'),
+      '~/plain/deep/CLAUDE.md': 'MARK5X',
+      '~/app/AGENTS.md': 'MARK6X',
+      '../.claude/skills/c/SKILL.md': skill('c', 'MARK7X'),
+      '../dotfiles/rule.md': 'MARK8X',
+    });
+    box.link('~/.claude/rules/a.md', box.path('../dotfiles/rule.md'));
+    box.git('init -q', '~/app');
+    expectAgreement(box, { cwd });
+  });
+
   it('finds the memory of a folder with a very long path', () => {
     const cwd = `${'a'.repeat(120)}/${'b'.repeat(120)}`;
     const box = sandbox({ [`${cwd}/.keep`]: '' });

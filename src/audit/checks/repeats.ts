@@ -65,7 +65,7 @@ function report(
   if (!later || !earlier) return;
   const lines = [...new Set(matches.map(([{ line }]) => String(line)))];
   const where = lines.length > 1 ? ` (lines ${someOf(lines)})` : '';
-  const subject = `${count(matches.length, 'sentence')} here${where} ${matches.length > 1 ? 'are' : 'is'}`;
+  const subject = matches.length > 1 ? `${count(matches.length, 'sentence')} here${where} are` : 'A sentence here is';
   const message = `${subject} ${how} ${scan.show(earlier.entry.path)}:${earlier.line}.`;
   scan.report(code, message, { file: later.entry.path, line: later.line });
 }

@@ -51,6 +51,6 @@ function checkSize(scan: Scan, { eager = '', path }: Entry): void {
     .slice(0, SECTIONS_NAMED)
     .map(({ text, cost }) => `"${text.slice(0, 60)}" (${digits(cost)})`);
   const advice = largest.length > 0 ? ` The largest sections, which could be lazy: ${largest.join(', ')}.` : '';
-  const size = `${count(length, 'line')}, about ${count(tokens, 'token')}, load at every launch.`;
+  const size = `Its ${count(length, 'line')}, about ${count(tokens, 'token')}, load at every launch.`;
   scan.report('instructions-oversized', size + advice, { file: path });
 }

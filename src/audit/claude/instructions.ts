@@ -175,6 +175,9 @@ class Loader {
       return false;
     }
 
+    if (/^[\w./-]+\.md$/.test(source) && isFile(resolve(dirname(path), source)))
+      scan.report('link-as-text', 'This is a link that git checked out as text.', { file: path });
+
     const globs = route.fromRule ? globsOf(data.paths) : [];
     const lazily = globs.length > 0 ? `Arrives when a file matching ${someOf(globs, 3)} is read.` : route.deferred;
     if (lazily) scan.add({ ...identity, source, load: 'lazy', reason: lazily, lazy: text });

@@ -156,7 +156,8 @@ function reportMisplaced(scan: Scan, child: Child, identity: Identity): void {
   if (child.type === 'file') {
     const text = readQuietly(child.path) ?? '';
     const loose = { ...identity, name: child.name.replace(/\.md$/, ''), path: child.path };
-    if (/^\S*[\\/]\S*$/.test(text)) scan.skip(loose, 'This is a link that git checked out as text.', 'link-as-text');
+    if (/^\S{0,999}[\\/]\S{1,255}$/.test(text))
+      scan.skip(loose, 'This is a link that git checked out as text.', 'link-as-text');
     else if (child.name.endsWith('.md') && readHeader(text).data.description)
       scan.skip(loose, 'A skill needs a folder of its own.', 'skill-misplaced');
     return;

@@ -44,9 +44,9 @@ export function renderPage(report: AuditReport): string {
 <h1>What ${tool} loads in ${cwd.split(/[\\/]/).at(-1) || cwd}</h1>
 <p class="soft">Token counts are estimates. Loading model: ${basis}.</p>
 <div class="figures">
-${figure(totals.eagerTokens, 'eager tokens, at every launch')}${figure(totals.lazyTokens, 'lazy tokens, on demand')}
+${figure(totals.eagerTokens, 'eager tokens, at launch')}${figure(totals.lazyTokens, 'lazy tokens, on demand')}
 ${baseline && figure(baseline.eagerTokens, 'eager tokens in the baseline')}
-${totals.unknown > 0 && figure(totals.unknown, `MCP server${totals.unknown > 1 ? 's' : ''} of unknown cost`)}
+${totals.unknown > 0 && figure(totals.unknown, `MCP server${totals.unknown > 1 ? 's' : ''}, cost unknown`)}
 ${figure(findings.length, findings.length === 1 ? 'finding' : 'findings')}
 </div>
 ${totals.eagerTokens > 0 && charts(report)}
@@ -102,7 +102,7 @@ ${rest.length > 0 && html`<p class="soft">and ${digits(rest.length)} more, with 
 }
 
 function findingRow({ severity, code, message, file, line, hint }: Finding, cwd: string): Html {
-  const place = file && html`<code>${displayPath(file, cwd)}${line && `:${line}`}</code> `;
+  const place = file && html`<code>${displayPath(file, cwd)}${line && `:${line}`}</code>: `;
   return html`<li class="${severity}"><b>${severity}</b> ${place}${withCode(message)} <small>${code}</small>
 <p class="soft">Fix: ${withCode(hint ?? '')}</p></li>\n`;
 }
