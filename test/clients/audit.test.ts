@@ -38,6 +38,8 @@ describe.skipIf(skipReason)('the audit against the real Claude Code', () => {
     const box = sandbox({
       '.claude/skills/a/SKILL.md': skill('other', 'MARK1X <b>'),
       '.claude/skills/loop/SKILL.md': skill('loop', `MARK2X ${'x'.repeat(2000)}`),
+      '.claude/skills/b/SKILL.md': skill('init', 'MARK4X'),
+      '.claude/settings.json': JSON.stringify({ skillOverrides: { run: 'name-only', dataviz: 'off', simplify: 'on' } }),
       '.claude/commands/team/c.md': 'MARK3X',
     });
     const { report, request } = expectAgreement(box);

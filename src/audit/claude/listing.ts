@@ -35,6 +35,10 @@ const WEEK_MS = 7 * 24 * 3600 * 1000;
 /** Gives each entry its line of the listing. Past the budget, that is the bare name. */
 export function fitListing(launch: Launch, listed: Listed[], model: string | undefined): AuditReport['listing'] {
   const names = new Set(listed.map(({ entry }) => entry.name));
+  const hasBundled = launch.setting('disableBundledSkills') !== true;
+  const fixed = builtIns(launch, hasBundled ? { ...BUNDLED, ...BUILT_IN_PLUGIN } : BUILT_IN_PLUGIN, names);
+  const commands = builtIns(launch, hasBundled ? BUILT_IN_COMMANDS : {}, names);
+  for (const [name] of [...fixed, ...commands]) names.add(name);
   const lines = listed.map(({ entry, alias, description }) => {
     const isShown = alias && !names.has(alias) && names.add(alias);
     const bare = `- ${entry.name}${isShown ? ` (${alias})` : ''}`;
@@ -43,13 +47,11 @@ export function fitListing(launch: Launch, listed: Listed[], model: string | und
     return { entry, bare, extra: widthOf(entry.eager) - widthOf(bare) };
   });
 
-  const overrides = launch.merged('skillOverrides');
-  const present = (sizes: Record<string, number>): [string, number][] =>
-    Object.entries(sizes).filter(([name]) => !listed.some(({ entry }) => entry.name === name) && !overrides[name]);
-  const hasBundled = launch.setting('disableBundledSkills') !== true;
-  const fixed = present(hasBundled ? { ...BUNDLED, ...BUILT_IN_PLUGIN } : BUILT_IN_PLUGIN).map(([, size]) => size);
-  const commands = present(hasBundled ? BUILT_IN_COMMANDS : {});
-  const always = [...fixed, ...lines.map(({ bare }) => widthOf(bare)), ...commands.map(([name]) => name.length + 2)];
+  const always = [
+    ...fixed.map(([, size]) => size),
+    ...lines.map(({ bare }) => widthOf(bare)),
+    ...commands.map(([name]) => name.length + 2),
+  ];
   const least = sum(always) + always.length - 1;
   const extras = [...lines.map(({ extra }) => extra), ...commands.map(([name, size]) => size - name.length - 2)];
   const characters = least + sum(extras);
@@ -76,6 +78,14 @@ export function fitListing(launch: Launch, listed: Listed[], model: string | und
     launch.scan.report('listing-over-budget', `${sizes}, so it drops ${loss}: ${someOf(dropped)}.`);
   }
   return { characters, budget };
+}
+
+/** The name and size of each built-in line that is neither replaced nor switched off. */
+function builtIns(launch: Launch, sizes: Record<string, number>, replaced: Set<string>): [string, number][] {
+  const overrides = launch.merged('skillOverrides');
+  return Object.entries(sizes)
+    .filter(([name]) => !replaced.has(name) && overrides[name] !== 'off' && overrides[name] !== 'user-invocable-only')
+    .map(([name, size]) => [name, overrides[name] === 'name-only' ? name.length + 2 : size]);
 }
 
 function budgetOf(launch: Launch, chosen: string | undefined): number {
