@@ -42,8 +42,13 @@ const common = {
   platform: 'node',
   target: 'node20.19',
   mainFields: ['module', 'main'],
-  // These builds leave out Node-only extras, so that the bundler can drop what ACE never calls.
-  alias: { yaml: './node_modules/yaml/browser/index.js', handlebars: 'handlebars/dist/cjs/handlebars.js' },
+  alias: {
+    // These builds leave out Node-only extras, so that the bundler can drop what ACE never calls.
+    yaml: './node_modules/yaml/browser/index.js',
+    handlebars: 'handlebars/dist/cjs/handlebars.js',
+    // It queues calls when too many files are open, and ACE opens one at a time.
+    'graceful-fs': 'node:fs',
+  },
   minifyWhitespace: true,
   minifySyntax: true,
   legalComments: 'none',

@@ -1,8 +1,6 @@
-import { createRequire } from 'node:module';
-
 /** Runs git and returns what it printed, or undefined if it failed or is not installed. */
 export function git(cwd: string, args: string[], input?: string): Buffer | undefined {
-  const { spawnSync }: typeof import('node:child_process') = createRequire(import.meta.url)('node:child_process');
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
   // A repository's own configuration can name a file monitor, which git would run.
   const result = spawnSync('git', ['-c', 'core.fsmonitor=false', ...args], { cwd, input, maxBuffer: 1 << 28 });
   return result.status === 0 ? result.stdout : undefined;

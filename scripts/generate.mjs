@@ -1,0 +1,144 @@
+// Writes what is derived from the source: the JSON Schemas, the findings page and the tables of surfaces.
+// With --check it writes nothing, and fails if one of them is out of date.
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { build } from 'esbuild';
+import { toJSONSchema } from 'zod/mini';
+
+const AREAS = {
+  core: 'Reading files',
+  source: 'Parts, surfaces and settings',
+  render: 'Rendering',
+  sync: 'Writing files',
+  build: 'Build, check and install',
+  library: 'Link and library',
+  import: 'Import',
+  adopt: 'Adopt',
+  audit: 'Audit and usage',
+  deliver: 'Status, probe and push',
+  mcp: 'Serve',
+};
+const TEXT_NEEDS = ['always', 'paths', 'topic', 'manual'];
+const KINDS = { skill: 'Skill', agent: 'Subagent', command: 'Command', mcp: 'MCP server', memory: 'Memory facts' };
+
+async function loadSource(areas) {
+  const outfile = resolve('dist/generate.mjs');
+  const modules = ['source/config', 'source/part-schema', 'source/surface-schema', 'build/explain'];
+  const contents = [
+    ...modules.map((name) => `export * from './src/${name}.ts';`),
+    ...areas.map((area) => `export { codes as ${area}Codes } from './src/${area}/codes.ts';`),
+  ].join('\n');
+  await build({
+    stdin: { contents, resolveDir: '.' },
+    outfile,
+    bundle: true,
+    packages: 'external',
+    format: 'esm',
+    platform: 'node',
+  });
+  return import(pathToFileURL(outfile)).finally(() => rmSync(outfile));
+}
+
+function table(head, rows) {
+  const row = (cells) => `| ${cells.map((cell) => String(cell).replaceAll('|', '\\|')).join(' | ')} |`;
+  return [row(head), `|${'---|'.repeat(head.length)}`, ...rows.map(row)].join('\n');
+}
+
+const code = (text) => (text ? `\`${text}\`` : '');
+
+function schemaFile(schema, adjust = (json) => json) {
+  return `${JSON.stringify(adjust(toJSONSchema(schema, { io: 'input', target: 'draft-7' })), null, 2)}\n`;
+}
+
+/** A surface that extends another needs no key of its own, and may set any to null. */
+function asPatch(node) {
+  const { required: _, ...rest } = node;
+  const nullable = (child) => ({
+    description: child.description,
+    anyOf: [asPatch({ ...child, description: undefined }), { type: 'null' }],
+  });
+  if (node.properties)
+    rest.properties = Object.fromEntries(Object.entries(node.properties).map(([key, child]) => [key, nullable(child)]));
+  if (node.additionalProperties?.type) rest.additionalProperties = nullable(node.additionalProperties);
+  return rest;
+}
+
+function findingsPage(source, areas) {
+  const all = areas.flatMap((area) => Object.keys(source[`${area}Codes`]));
+  const repeated = all.filter((name, index) => all.indexOf(name) !== index);
+  if (repeated.length > 0) throw new Error(`Codes must be unique: ${repeated.join(', ')}`);
+  const sections = areas.map((area) => {
+    const rows = Object.entries(source[`${area}Codes`]).map(([name, [severity, fix]]) => [code(name), severity, fix]);
+    return `## ${AREAS[area]}\n\n${table(['Code', 'Usual severity', 'Fix'], rows)}`;
+  });
+  return `# Findings
+
+Every problem that ACE reports has a \`code\`, a \`severity\`, a \`message\` and a \`hint\`, and where it applies a \`file\` and a
+\`line\`. Codes are stable; wording is not. An error gives exit code 1, as does a warning under \`--strict\`.
+\`npm run generate\` writes this page.
+
+${sections.join('\n\n')}
+`;
+}
+
+function surfaceTables(surfaces) {
+  const reach = ({ install, deliver = '' }) =>
+    install ? `\`ace install\`, in the ${install === 'home' ? 'home folder' : install}. ${deliver}`.trim() : deliver;
+  const paths = (needs) =>
+    surfaces
+      .filter(({ takes }) => needs.some((need) => takes[need]))
+      .map(({ name, takes }) => [code(name), ...needs.map((need) => code(takes[need]))]);
+  const limits = surfaces.flatMap(({ name: surface, limits: own }) =>
+    own.map(({ name, max, unit, level = 'error', evidence, source, checked }) => [
+      code(surface),
+      code(name),
+      `${max.toLocaleString('en')} ${unit}`,
+      level,
+      `[${evidence}](${source}), ${checked}`,
+    ]),
+  );
+  return [
+    '## Reach',
+    table(
+      ['Surface', 'Read by', 'Scope', 'How it gets there'],
+      surfaces.map((item) => [code(item.name), item.description, item.scopes.join(', '), reach(item)]),
+    ),
+    '## Text parts',
+    table(['Surface', 'Always', '`paths`', '`when`', '`manual`'], paths(TEXT_NEEDS)),
+    '## Other kinds',
+    table(['Surface', ...Object.values(KINDS)], paths(Object.keys(KINDS))),
+    '## Limits',
+    table(['Surface', 'Name', 'Limit', 'Past it', 'Evidence'], limits),
+  ].join('\n\n');
+}
+
+function withGenerated(file, text) {
+  const [start, end] = ['<!-- generated:start -->', '<!-- generated:end -->'];
+  const page = readFileSync(file, 'utf8');
+  return `${page.slice(0, page.indexOf(start))}${start}\n${text}\n${page.slice(page.indexOf(end))}`;
+}
+
+const folders = readdirSync('src').filter((folder) => existsSync(`src/${folder}/codes.ts`));
+const untitled = folders.filter((folder) => !AREAS[folder]);
+if (untitled.length > 0) throw new Error(`Give these a heading in AREAS: ${untitled.join(', ')}`);
+const areas = Object.keys(AREAS).filter((area) => folders.includes(area));
+const source = await loadSource(areas);
+const files = {
+  'schemas/ace.schema.json': schemaFile(source.configSchema),
+  'schemas/frontmatter.schema.json': schemaFile(source.frontmatterSchema),
+  'schemas/mcp-server.schema.json': schemaFile(source.serverSchema),
+  'schemas/surface.schema.json': schemaFile(source.surfaceSchema, asPatch),
+  'docs/findings.md': findingsPage(source, areas),
+  'docs/surfaces.md': withGenerated('docs/surfaces.md', surfaceTables(source.listSurfaces().surfaces)),
+};
+for (const [file, text] of Object.entries(files)) {
+  if (existsSync(file) && readFileSync(file, 'utf8') === text) continue;
+  if (process.argv.includes('--check')) {
+    console.error(`${file} is out of date. Run \`npm run generate\`.`);
+    process.exitCode = 1;
+    continue;
+  }
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text);
+}
