@@ -10,7 +10,7 @@ export default defineConfig({
         test: {
           name: 'product',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/clients/**'],
+          exclude: ['test/clients/**', 'test/package/**'],
           setupFiles,
           testTimeout: 120_000,
         },
@@ -22,6 +22,15 @@ export default defineConfig({
           globalSetup: ['test/clients/install.ts'],
           setupFiles,
           testTimeout: 300_000,
+        },
+      },
+      {
+        test: {
+          name: 'package',
+          include: ['test/package/**/*.test.ts'],
+          globalSetup: ['test/package/npm-settings.ts'],
+          setupFiles,
+          testTimeout: 600_000,
         },
       },
     ],

@@ -1,44 +1,15 @@
 import { join, resolve } from 'node:path';
-import { type Report, withoutRepeats } from '../core/findings.js';
+import { withoutRepeats } from '../core/findings.js';
 import { realPath } from '../core/paths.js';
-import type { Size } from '../render/model.js';
 import { requireFactory } from '../source/config.js';
 import { type ChangeSummary, summarize } from '../sync/plan.js';
-import { STATE_FOLDER, transact, type WriteOptions } from '../sync/transact.js';
+import { STATE_FOLDER, transact } from '../sync/transact.js';
 import { finding } from './codes.js';
 import { type BuildPlan, type BuildRequest, planBuild } from './plan-build.js';
 import { outputPath } from './render-factory.js';
+import type { BuildOptions, BuildReport, FactoryOptions, SurfaceReport } from './types.js';
 
-export interface FactoryOptions {
-  /** Where to start looking for the factory. Default: the working directory. */
-  cwd?: string;
-}
-
-export interface BuildOptions extends FactoryOptions, WriteOptions {
-  /** Default: those of ace.yaml. */
-  surfaces?: readonly string[];
-}
-
-export interface SurfaceReport {
-  name: string;
-  /** Its folder under dist-context. */
-  dir: string;
-  files: number;
-  /** Whether a build keeps a copy in the repository. */
-  installed: boolean;
-  sizes: Size[];
-  /** How a person gets it into the tool. */
-  deliver?: string;
-  /** The zips, or else the files, that changed and must be delivered again by hand. */
-  redeliver: string[];
-}
-
-export interface BuildReport extends Report {
-  /** False after an error, and in a dry run. */
-  applied: boolean;
-  changes: ChangeSummary[];
-  surfaces: SurfaceReport[];
-}
+export type { FactoryOptions };
 
 export function factoryDirOf({ cwd = '.' }: FactoryOptions): string {
   return requireFactory(realPath(resolve(cwd)));
@@ -56,11 +27,6 @@ export async function runPlan(mode: BuildRequest['mode'], options: BuildOptions)
   if (mode === 'uninstall' && applied && changes.length === 0)
     findings.push(finding('not-installed', 'Nothing of that is installed.'));
   return { applied, changes, surfaces: surfaceReports(plan, changes), findings };
-}
-
-/** Writes each surface under dist-context, and those in `install` into the repository too. */
-export function build(options: BuildOptions = {}): Promise<BuildReport> {
-  return runPlan('build', options);
 }
 
 function surfaceReports({ factory, rendered, installed }: BuildPlan, changes: ChangeSummary[]): SurfaceReport[] {

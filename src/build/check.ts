@@ -1,20 +1,12 @@
 import { relative } from 'node:path';
-import { hasErrors, type Report, withoutRepeats } from '../core/findings.js';
+import { hasErrors, withoutRepeats } from '../core/findings.js';
 import { ignoredByGit } from '../core/git.js';
 import { toPosix } from '../core/paths.js';
-import type { Change, ChangeSummary } from '../sync/plan.js';
-import { type FactoryOptions, factoryDirOf } from './build.js';
+import type { Change } from '../sync/plan.js';
+import { factoryDirOf } from './build.js';
 import { finding } from './codes.js';
 import { planBuild } from './plan-build.js';
-
-export interface Drift extends ChangeSummary {
-  /** From what is on disk to what a build would write. */
-  diff: string;
-}
-
-export interface CheckReport extends Report {
-  changes: Drift[];
-}
+import type { CheckReport, Drift, FactoryOptions } from './types.js';
 
 const STALE_BECAUSE: Record<Change['action'], string> = {
   create: 'This is missing.',
@@ -24,7 +16,6 @@ const STALE_BECAUSE: Record<Change['action'], string> = {
   move: 'This is in the way.',
 };
 
-/** Compares the outputs, their installed copies and the lock with the parts, and writes nothing. */
 export async function check(options: FactoryOptions & { surfaces?: readonly string[] } = {}): Promise<CheckReport> {
   const dir = factoryDirOf(options);
   const request = { mode: 'build', surfaces: options.surfaces } as const;

@@ -5,35 +5,14 @@ import type { RenderedSurface } from '../render/model.js';
 import { finding } from '../source/codes.js';
 import { findFactory } from '../source/config.js';
 import { type Factory, loadFactory } from '../source/factory.js';
-import type { Part, PartKind } from '../source/part.js';
-import { isPerPart, type Limit, type Need, type Surface, scopesOf } from '../source/surface-schema.js';
+import type { Part } from '../source/part.js';
+import { isPerPart, type Limit, type Surface, scopesOf } from '../source/surface-schema.js';
 import { Surfaces } from '../source/surfaces.js';
-import { type FactoryOptions, factoryDirOf } from './build.js';
+import { factoryDirOf } from './build.js';
 import { readLock } from './lock.js';
 import { activeSurfaces, renderFactory } from './render-factory.js';
+import type { Destination, Explanation, FactoryOptions } from './types.js';
 
-export interface Destination {
-  surface: string;
-  /** Whether `ace build` builds this surface. */
-  built: boolean;
-  need: Need;
-  /** Under the surface's folder in dist-context. Empty if the surface does not take the part. */
-  files: string[];
-  /** The file whose dispatcher line points to it. */
-  listedIn?: string;
-  /** A vendor's keys that this surface does not get. */
-  droppedKeys: string[];
-  reason?: string;
-}
-
-export interface Explanation extends Report {
-  id: string;
-  kind: PartKind;
-  file: string;
-  surfaces: Destination[];
-}
-
-/** Where a part goes on every surface, and why not elsewhere. `part` is its id, its file, or a name that only it has. */
 export async function explain(options: FactoryOptions & { part: string }): Promise<Explanation> {
   const findings: Finding[] = [];
   const factory = loadFactory(factoryDirOf(options), findings);

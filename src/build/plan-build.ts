@@ -62,7 +62,7 @@ export async function planBuild(
   );
   checkRequest(factory, mode, named, active, findings);
 
-  const toRender = mode === 'uninstall' ? [] : isFull ? active : named;
+  const toRender = mode === 'uninstall' || factory.config.isBroken ? [] : isFull ? active : named;
   const { surfaces: rendered, stamps } = await renderFactory(factory, lock, toRender, findings, progress);
   if (isFull && !hasErrors(findings)) checkReach(factory, rendered, findings);
   if (mode !== 'uninstall') checkIgnoredParts(factory, findings);

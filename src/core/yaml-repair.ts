@@ -7,7 +7,10 @@ const QUOTED = /^("(\\.|[^"\\])*"|'(''|[^'])*')\s*(#.*)?$/s;
  * Only keys that hold prose or globs are touched, and every line keeps its number.
  */
 export function quoteLooseValues(yaml: string): string {
-  const lines = yaml.split('\n');
+  // Text copied from a web page has no-break spaces where YAML needs plain ones.
+  const lines = yaml
+    .replace(/^[ \u00a0]*(?:[\w-]+:|-)[ \u00a0]?/gm, (lead) => lead.replaceAll('\u00a0', ' '))
+    .split('\n');
   let key = '';
   for (let index = 0; index < lines.length; index++) {
     const match = /^( *)(?:([\w-]+)[ \t]*:|-)(?:[ \t]+(.*))?$/.exec(lines[index] ?? '');

@@ -39,6 +39,8 @@ export interface Config extends Origin {
   stamp: boolean;
   block: string[];
   imports: Record<string, string>;
+  /** The file is there but unreadable, so these are only the defaults. */
+  isBroken: boolean;
 }
 
 function isFolder(path: string): boolean {
@@ -88,5 +90,16 @@ export function loadConfig(dir: string, findings: Finding[]): Config {
   const imports = Object.fromEntries(
     Object.entries(written.imports ?? {}).map((pair) => pair.map((name) => name.toLowerCase())),
   );
-  return { name: 'project', install: [], vars: {}, stamp: true, block: [], ...written, ...origin, root, imports };
+  return {
+    name: 'project',
+    install: [],
+    vars: {},
+    stamp: true,
+    block: [],
+    ...written,
+    ...origin,
+    root,
+    imports,
+    isBroken: !yaml && existsSync(file),
+  };
 }

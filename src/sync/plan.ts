@@ -2,6 +2,9 @@ import { readFileSync } from 'node:fs';
 import type { Finding, Report } from '../core/findings.js';
 import { lstat } from '../core/paths.js';
 import { finding } from './codes.js';
+import type { ChangeSummary } from './types.js';
+
+export type { ChangeSummary };
 
 interface ChangeBase {
   /** Absolute. */
@@ -26,13 +29,6 @@ export type Change = ChangeBase &
 /** What a command would do, in order. A plan with an error is never applied. */
 export interface Plan extends Report {
   changes: Change[];
-}
-
-/** A change as reports show it. */
-export interface ChangeSummary {
-  action: Change['action'];
-  path: string;
-  owner?: string;
 }
 
 export function summarize(changes: readonly Change[]): ChangeSummary[] {

@@ -1,25 +1,18 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { FindingError, hasErrors, type Progress } from '../core/findings.js';
+import { FindingError, hasErrors } from '../core/findings.js';
 import { errorCode, lstat } from '../core/paths.js';
 import { applyChanges } from './apply.js';
 import { finding } from './codes.js';
 import type { Plan } from './plan.js';
+import type { WriteOptions } from './types.js';
+
+export type { WriteOptions };
 
 export const STATE_FOLDER = '.ace-state';
 /** After this long without a heartbeat, the lock of a killed run is taken over. */
 const STALE_MS = 5000;
-
-export interface WriteOptions {
-  /** Plan, but write nothing. */
-  dryRun?: boolean;
-  /** Replace files that ACE did not write, or that were edited, after a backup. */
-  force?: boolean;
-  /** Write nothing if there is a warning. */
-  strict?: boolean;
-  progress?: Progress;
-}
 
 /** The state folder for work that belongs to no repository. */
 export function userStateDir(): string {

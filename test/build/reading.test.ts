@@ -21,6 +21,7 @@ describe('files as people save them', () => {
     ['UTF-16 BE', Buffer.from(`\uFEFF${text}`, 'utf16le').swap16()],
     ['blank lines above the frontmatter', `\n \n${text}`],
     ['no final newline', text.trimEnd()],
+    ['a no-break space after a key', text.replace(': ', ':\u00a0')],
     ['a capital in a key', text.replace('memory', 'Memory')],
   ])('%s gives the same outputs as the clean file', (_, saved) => {
     expect(built({ 'parts/a.md': saved }).tree('dist-context')).toEqual(
@@ -181,6 +182,14 @@ describe('bad input', () => {
     box.link('parts/skills/s/b.txt', 'a.txt');
     box.ace('build');
     expect(box.tree('dist-context/claude-ai/skills/s')['b.txt']).toBe('A');
+  });
+
+  test('an unreadable ace.yaml is one error, not one for each variable', () => {
+    const box = sandbox({
+      'ace.yaml': 'vars:\n\tteam: x\n',
+      'parts/a.md': '---\ntemplate: true\n---\n{{vars.team}}\n',
+    });
+    expect(box.json('build').findings).toMatchObject([{ code: 'yaml-syntax', line: 2 }]);
   });
 
   test('two sources that want one output are both named', () => {

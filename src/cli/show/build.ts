@@ -1,7 +1,6 @@
 import { sep } from 'node:path';
-import type { BuildReport, SurfaceReport } from '../../build/build.js';
-import type { CheckReport } from '../../build/check.js';
 import type { BuildRequest } from '../../build/plan-build.js';
+import type { BuildReport, CheckReport, SurfaceReport } from '../../build/types.js';
 import { hasErrors } from '../../core/findings.js';
 import { count, digits } from '../../core/text.js';
 import type { Context } from '../command.js';
