@@ -24,6 +24,21 @@ const withoutUnused = {
   },
 };
 
+// Every start reads the whole CLI bundle, so each SDK gets a file of its own that only its command loads.
+const SDKS = {
+  'anthropic-sdk.cjs': ['@anthropic-ai/sdk'],
+  'mcp-sdk.cjs': ['server/mcp.js', 'server/stdio.js', 'types.js'].map((file) => `@modelcontextprotocol/sdk/${file}`),
+};
+const sdksApart = {
+  name: 'sdks-apart',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^@(anthropic-ai|modelcontextprotocol)\/sdk/ }, ({ path }) => {
+      const file = Object.keys(SDKS).find((name) => SDKS[name].includes(path));
+      return file ? { path: `./${file}`, external: true } : { errors: [{ text: `Add ${path} to SDKS.` }] };
+    });
+  },
+};
+
 function licenceNotices(inputs) {
   const folders = new Set(inputs.map((input) => input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0]).filter(Boolean));
   const notices = [...folders].map((folder) => {
@@ -58,7 +73,7 @@ const common = {
 };
 
 rmSync(dist, { recursive: true, force: true });
-const [api, cli] = await Promise.all([
+const [api, cli, ...sdks] = await Promise.all([
   build({
     ...common,
     entryPoints: ['src/index.ts'],
@@ -72,6 +87,7 @@ const [api, cli] = await Promise.all([
     ...common,
     entryPoints: ['src/cli/main.ts'],
     write: false,
+    plugins: [...common.plugins, sdksApart],
     format: 'cjs',
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': 'bundleUrl' },
@@ -80,6 +96,14 @@ const [api, cli] = await Promise.all([
     },
     footer: { js: '})' },
   }),
+  ...Object.entries(SDKS).map(([file, modules]) =>
+    build({
+      ...common,
+      stdin: { contents: modules.map((name) => `export * from '${name}';`).join(''), resolveDir: root },
+      outfile: join(dist, file),
+      format: 'cjs',
+    }),
+  ),
 ]);
 // ASCII text loads faster. What the bundler leaves unescaped is in regular expressions, where an escape means the same.
 const source = cli.outputFiles[0].text.replace(
@@ -96,5 +120,5 @@ await build({
 });
 chmodSync(join(dist, 'ace.cjs'), 0o755);
 writeFileSync(join(dist, 'cl100k.bin'), vocabulary());
-const bundled = [api, cli].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const bundled = [api, cli, ...sdks].flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), licenceNotices([...bundled, 'node_modules/gpt-tokenizer']));

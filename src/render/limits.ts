@@ -21,7 +21,12 @@ export function sizeOf(content: Buffer | string, unit: Limit['unit']): number {
   return lines;
 }
 
-function measure(limit: Limit, all: readonly RenderedFile[], folders: Map<string, RenderedFile[]>): Measured[] {
+function measure(
+  name: string,
+  limit: Limit,
+  all: readonly RenderedFile[],
+  folders: Map<string, RenderedFile[]>,
+): Measured[] {
   const { unit, field, per = 'file' } = limit;
   const documents = all.filter(({ role, draft }) => role === 'document' && limit.of.includes(draft.outputName));
   const sum = (subject: string, files: RenderedFile[]): Measured => ({
@@ -32,10 +37,7 @@ function measure(limit: Limit, all: readonly RenderedFile[], folders: Map<string
       0,
     ),
   });
-  if (per === 'total')
-    return documents.length > 0
-      ? [sum(limit.of.length > 1 || documents.length > 1 ? 'the total' : (documents[0]?.path ?? ''), documents)]
-      : [];
+  if (per === 'total') return [sum(`the ${name} total`, documents)];
   return documents.map((file) => {
     const { folder, dir } = file.draft;
     if (per === 'folder') return sum(folder ?? file.path, folders.get(folder ?? '') ?? [file]);
@@ -62,7 +64,7 @@ export function checkLimits(
   context: RenderContext,
 ): Size[] {
   return Object.entries(context.surface.limits ?? {}).flatMap(([name, limit]) => {
-    const measured = measure(limit, files, folders).filter(({ size }) => size > 0);
+    const measured = measure(name, limit, files, folders).filter(({ size }) => size > 0);
     for (const item of measured) if (item.size > limit.max) report(limit, item, context);
     const fullest = measured.reduce<Measured | undefined>(
       (best, item) => (best && best.size >= item.size ? best : item),
@@ -97,7 +99,10 @@ function report(
   const message = `On ${surface.name}, ${subject} is ${amount}; the ${level === 'warning' ? 'advice' : 'limit'} is ${digits(max)}.${why ? ` ${why}` : ''}${largest}`;
   const { hint, ...where } = isOwnFile
     ? sourceOf(draft, field ?? '', context)
-    : { hint: undefined, file: context.factory.parts.find(({ id }) => id === parts[0]?.id)?.file };
+    : {
+        hint: undefined,
+        file: largest ? context.factory.parts.find(({ id }) => id === parts[0]?.id)?.file : undefined,
+      };
   findings.push(
     level === 'warning'
       ? finding('limit-advice', message, where)
