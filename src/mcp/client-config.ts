@@ -1,0 +1,52 @@
+import { join } from 'node:path';
+import { type FactoryOptions, factoryDirOf } from '../build/build.js';
+import { homeFolder } from '../build/installs.js';
+import type { Finding, Report } from '../core/findings.js';
+import type { Mapping } from '../core/mapping.js';
+import { didYouMean } from '../core/names.js';
+import { packageRoot } from '../core/paths.js';
+import { serversKey } from '../render/mcp.js';
+import { skillName } from '../render/view.js';
+import { loadConfig } from '../source/config.js';
+import type { Output, Surface } from '../source/surface-schema.js';
+import { Surfaces } from '../source/surfaces.js';
+import { finding } from './codes.js';
+
+export interface ClientConfig extends Report {
+  /** Where the tool reads it. */
+  file?: string;
+  config?: Mapping;
+}
+
+function serversOutput(surface: Surface | undefined): Output | undefined {
+  return surface?.install && Object.values(surface.outputs).find(({ mcp }) => mcp?.transports.stdio);
+}
+
+/** The entry that makes a tool start this factory's server, in the dialect that its surface states. */
+export function clientConfig(options: FactoryOptions & { tool: string; personal?: boolean }): ClientConfig {
+  const findings: Finding[] = [];
+  const dir = factoryDirOf(options);
+  const { name, root } = loadConfig(dir, findings);
+  const surfaces = new Surfaces(dir);
+  const tool = options.tool.toLowerCase();
+  const surface = surfaces.names.includes(tool) ? surfaces.get(tool, findings) : undefined;
+  const output = serversOutput(surface);
+  if (!surface || !output) {
+    const tools = surfaces.names.filter((other) => serversOutput(surfaces.get(other, [])));
+    findings.push(
+      finding('serve-no-config', `ACE knows no MCP settings for ${tool}.`, { hint: didYouMean(tool, tools) }),
+    );
+    return { findings };
+  }
+
+  // Desktop programs start a server with a short PATH, and in a folder of their own.
+  const script = join(packageRoot(), 'dist', 'ace.cjs');
+  const args = [script, '-C', dir, 'serve', ...(options.personal ? ['--personal'] : [])];
+  const server = { type: output.mcp?.transports.stdio?.type, command: process.execPath, args };
+  const folder = surface.install?.to === 'home' ? homeFolder(surface) : root;
+  const file = folder && join(folder, output.path);
+  if (/[\\/]_npx[\\/]/.test(script))
+    findings.push(finding('serve-temporary', "This ACE lies in npx's cache, which npm may clear.", { file: script }));
+  findings.push(finding('serve-config', 'The entry goes in this file.', { file }));
+  return { file, config: { [serversKey(output.mcp)]: { [`${skillName(name)}-context`]: server } }, findings };
+}
