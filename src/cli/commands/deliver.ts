@@ -1,3 +1,121 @@
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { type Finding, FindingError } from '../../core/findings.js';
+import { decodeText, readText } from '../../core/text.js';
+import { addCommand, contextOf, respond } from '../command.js';
 
-export function registerDeliver(_program: Command): void {}
+async function readReply(source: string, cwd: string): Promise<string> {
+  const { buffer } = await import('node:stream/consumers');
+  const findings: Finding[] = [];
+  const text =
+    source === '-'
+      ? decodeText(await buffer(process.stdin), 'stdin', findings)
+      : readText(resolve(cwd, source), findings);
+  if (findings[0]) throw new FindingError(findings[0]);
+  return text ?? '';
+}
+
+async function serve(options: { personal?: true; printConfig?: string }, command: Command): Promise<void> {
+  const { personal, printConfig: tool } = options;
+  if (tool !== undefined) {
+    const { clientConfig } = await import('../../mcp/client-config.js');
+    return respond(
+      command,
+      ({ cwd }) => clientConfig({ cwd, tool, personal }),
+      ({ config }, { terminal }) => config && terminal.line(JSON.stringify(config, null, 2)),
+    );
+  }
+  const { cwd, json, terminal } = contextOf(command);
+  if (json) command.error('error: stdout carries the protocol, so --json goes only with --print-config');
+  const [{ requireFactory }, server] = await Promise.all([
+    import('../../source/config.js'),
+    import('../../mcp/server.js'),
+  ]);
+  await respond(
+    command,
+    async () => {
+      await server.serve(requireFactory(cwd), { personal, report: (findings) => terminal.findings(findings) });
+      return { findings: [] };
+    },
+    () => {},
+  );
+}
+
+export function registerDeliver(program: Command): void {
+  addCommand(program, {
+    usage: 'status [surfaces...]',
+    summary: 'show what each surface holds, and the next step for it',
+    examples: ['ace status', 'ace status claude-ai memory', 'ace status --strict'],
+  }).action(async (surfaces: string[], _: unknown, command: Command) => {
+    const [{ status }, { showStatus }] = await Promise.all([
+      import('../../deliver/status.js'),
+      import('../show/status.js'),
+    ]);
+    await respond(command, ({ cwd, strict }) => status({ cwd, strict, surfaces }), showStatus);
+  });
+
+  addCommand(program, {
+    usage: 'mark <surface> [items...]',
+    summary: 'record that you uploaded or pasted what was built',
+    examples: ['ace mark claude-ai', 'ace mark claude-ai releasing.zip', 'ace mark memory --forget'],
+  })
+    .option('--forget', 'record that the tool does not hold them')
+    .option('--dry-run', 'show what would be recorded, and write nothing')
+    .option('--force', 'record the files in dist-context though they differ from the parts')
+    .action(async (surface: string, items: string[], { forget }: { forget?: true }, command: Command) => {
+      const [{ mark }, { showMark }] = await Promise.all([
+        import('../../deliver/mark.js'),
+        import('../show/status.js'),
+      ]);
+      await respond(command, (context) => mark({ ...context, surface, items, forget }), showMark);
+    });
+
+  addCommand(program, {
+    usage: 'probe <surface> [items...]',
+    summary: 'print a prompt that tests whether a tool loaded its context, or check the reply',
+    examples: [
+      'ace probe claude-ai',
+      'ace probe claude-ai --check reply.txt',
+      'ace probe claude-code | claude -p | ace probe claude-code --check -',
+    ],
+  })
+    .option('--check <file>', "judge the tool's reply; - reads it from stdin")
+    .action(async (surface: string, items: string[], { check }: { check?: string }, command: Command) => {
+      const [{ probe }, { showProbe }] = await Promise.all([
+        import('../../deliver/probe.js'),
+        import('../show/probe.js'),
+      ]);
+      await respond(
+        command,
+        async ({ cwd }) =>
+          probe({ cwd, surface, items, reply: check === undefined ? undefined : await readReply(check, cwd) }),
+        (report, context) => showProbe(report, context, items),
+      );
+    });
+
+  addCommand(program, {
+    usage: 'push <surface>',
+    summary: 'upload new and changed skills to the Claude API, with the key in ANTHROPIC_API_KEY',
+    examples: ['ace push claude-api', 'ace push claude-api --prune --dry-run'],
+  })
+    .option('--prune', 'delete the skills that you pushed and whose parts are gone')
+    .option('--dry-run', 'show what would change, and send and write nothing')
+    .option('--force', "add a version on top of someone else's, and replace edited outputs after a backup")
+    .action(async (surface: string, { prune }: { prune?: true }, command: Command) => {
+      const [{ push }, { showPush }] = await Promise.all([import('../../deliver/push.js'), import('../show/push.js')]);
+      await respond(
+        command,
+        (context) => push({ ...context, surface, prune, progress: context.terminal.progress }),
+        showPush,
+      );
+    });
+
+  addCommand(program, {
+    usage: 'serve',
+    summary: 'serve the parts to any MCP client, read-only, on stdio',
+    examples: ['ace serve --print-config claude-desktop', 'ace -C ~/context serve'],
+  })
+    .option('--print-config <tool>', 'print the entry for claude-desktop, claude-code, cursor or another surface')
+    .option('--personal', 'serve *.local.md parts too')
+    .action(serve);
+}

@@ -1,0 +1,141 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import type { Finding } from '../core/findings.js';
+import { hashOf, STAMP_LABEL } from '../core/hash.js';
+import { didYouMean } from '../core/names.js';
+import { isClutter, toPosix } from '../core/paths.js';
+import { someOf } from '../core/text.js';
+import type { Canary, RenderedFile } from '../render/model.js';
+import { contentHash } from '../render/surface.js';
+import type { Output, Surface } from '../source/surface-schema.js';
+import { finding } from './codes.js';
+
+/** Rendered, or read back from a disk or the API. */
+export type PlainFile = Pick<RenderedFile, 'path' | 'content'> & Partial<Pick<RenderedFile, 'draft' | 'role'>>;
+
+/** One thing that is delivered in one go. An `upload` is a skill that `ace push` sends. */
+export interface Item {
+  kind: 'skill' | 'upload' | 'file' | 'line' | 'folder';
+  /** A skill's name, a file's path, or a line's text. */
+  name: string;
+  /** What a person picks up, under the surface's folder. */
+  path: string;
+  /** Of the content alone: a new stamp on the same text is no reason to deliver again. */
+  hash: string;
+  stamp?: string;
+  files: PlainFile[];
+}
+
+const STAMP = new RegExp(`${STAMP_LABEL}(\\d{4}-\\d\\d-\\d\\d-v\\d+)`, 'g');
+
+export function isPushed({ format, upload }: Output): boolean {
+  return format === 'skill' && upload !== undefined && !upload.zip;
+}
+
+/** The last one, as a body may quote another above its own. */
+export function stampIn(content: Buffer): string | undefined {
+  return [...content.toString().matchAll(STAMP)].at(-1)?.[1];
+}
+
+/** Groups a surface's files by their paths, so that it reads a stale folder on disk as it reads a rendering. */
+export function itemsOf(surface: Surface, files: readonly PlainFile[]): Item[] {
+  if (surface.kind === 'store') {
+    const hash = surface.live ? 'live' : folderHash(files);
+    return files.length > 0 ? [{ kind: 'folder', name: surface.name, path: '', hash, files: [...files] }] : [];
+  }
+  const patterns = Object.values(surface.outputs).map((output) => ({ output, pattern: patternOf(output) }));
+  const outputOf = ({ path, draft, role }: PlainFile): Output | undefined =>
+    role === 'document' ? draft?.output : patterns.find(({ pattern }) => !draft && pattern.test(path))?.output;
+  const folders = files.flatMap((file) => (outputOf(file)?.format === 'skill' ? `${posix.dirname(file.path)}/` : []));
+
+  return files.flatMap((file): Item[] => {
+    const { path, content } = file;
+    const output = outputOf(file);
+    if (output?.format === 'skill') return [skillItem(file, output, files)];
+    if (!output || folders.some((folder) => path.startsWith(folder))) return [];
+    if (output.format !== 'memory')
+      return [{ kind: 'file', name: path, path, hash: folderHash([file]), stamp: stampIn(content), files: [file] }];
+    const lines = content.toString().split(/\r?\n/).filter(Boolean);
+    return lines.map((name) => ({ kind: 'line', name, path, hash: hashOf(name), files: [] }));
+  });
+}
+
+function skillItem(document: PlainFile, output: Output, all: readonly PlainFile[]): Item {
+  const folder = posix.dirname(document.path);
+  const members = all.filter(({ path }) => path.startsWith(`${folder}/`));
+  const zips = all.filter(({ path }) => path === `${folder}.zip`);
+  return {
+    kind: isPushed(output) ? 'upload' : 'skill',
+    name: posix.basename(folder),
+    path: zips[0]?.path ?? folder,
+    hash: folderHash(asUploaded(members, folder)),
+    stamp: stampIn(document.content),
+    files: [...members, ...zips],
+  };
+}
+
+/** With paths from the skill's own folder down, as in `review/SKILL.md`. */
+export function asUploaded(files: readonly PlainFile[], folder: string): PlainFile[] {
+  return files.map(({ path, content }) => ({ path: posix.basename(folder) + path.slice(folder.length), content }));
+}
+
+export function folderHash(files: readonly PlainFile[]): string {
+  return contentHash(files.toSorted((a, b) => (a.path < b.path ? -1 : 1)));
+}
+
+function patternOf({ path }: Output): RegExp {
+  const source = path
+    .replace(/[.*+?^$()|[\]\\]/g, '\\$&')
+    .replaceAll('{dir}/', '(.+/)?')
+    .replaceAll('{id}', '.+')
+    .replace(/\{\w+\}/g, '[^/]+');
+  return new RegExp(`^${source}$`);
+}
+
+export function filesUnder(dir: string, prefix = ''): PlainFile[] {
+  return (existsSync(dir) ? readdirSync(dir, { withFileTypes: true }) : []).flatMap((entry) => {
+    const [file, path] = [join(dir, entry.name), prefix + entry.name];
+    if (isClutter(entry.name)) return [];
+    return entry.isDirectory()
+      ? filesUnder(file, `${path}/`)
+      : entry.isFile()
+        ? { path, content: readFileSync(file) }
+        : [];
+  });
+}
+
+/** The canaries whose answers a file really holds; a memory block, for one, leaves a part's body out. */
+export function canariesIn({ draft, content }: PlainFile): (Canary & { id: string })[] {
+  return (draft?.views ?? []).flatMap(({ canary, part, body }) => {
+    const isHeld =
+      canary &&
+      (draft?.output.format === 'memory' ? content.toString() : body)
+        .toLowerCase()
+        .includes(canary.answer.toLowerCase().replace(/\s+/g, ' ').trim());
+    return isHeld ? { ...canary, id: part.id } : [];
+  });
+}
+
+/** The items that a person means: by name, by the end of a path, or for a line by words that only it has. */
+export function chosen<Named extends { name: string; path?: string; kind: string }>(
+  items: readonly Named[],
+  words: readonly string[],
+  findings: Finding[],
+): Named[] {
+  const found = words.flatMap((word) => {
+    const typed = `/${toPosix(word).replace(/\/$/, '')}`;
+    const isPath = (path = ''): boolean => path !== '' && (typed.endsWith(`/${path}`) || `/${path}`.endsWith(typed));
+    const exact = items.filter(({ name, path }) => name === word || isPath(path) || typed.endsWith(`/${name}.zip`));
+    if (exact.length > 0) return exact;
+    const lines = items.filter(({ kind, name }) => kind === 'line' && name.toLowerCase().includes(word.toLowerCase()));
+    if (lines.length === 1) return lines;
+    const message =
+      lines.length > 1
+        ? `"${word}" is in several lines: ${someOf(lines.map(({ name }) => `"${name}"`))}.`
+        : `The surface has no item "${word}".`;
+    const names = new Set(items.flatMap(({ kind, name }) => (kind === 'line' ? [] : name)));
+    findings.push(finding('item-unknown', message, { hint: didYouMean(word, names) }));
+    return [];
+  });
+  return items.filter((item) => found.includes(item));
+}

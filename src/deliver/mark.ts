@@ -1,0 +1,90 @@
+import { join } from 'node:path';
+import type { FactoryOptions } from '../build/build.js';
+import { outputPath } from '../build/render-factory.js';
+import { type Finding, hasErrors, type Report } from '../core/findings.js';
+import { someOf } from '../core/text.js';
+import { STATE_FOLDER, transact, type WriteOptions } from '../sync/transact.js';
+import { finding } from './codes.js';
+import { chosen, filesUnder, folderHash, type Item, itemsOf } from './items.js';
+import { byName, type Delivered, deliveryOf, planRecord, type SurfaceRecord } from './records.js';
+import { type Step, type Survey, Surveyor } from './survey.js';
+
+export interface MarkOptions extends FactoryOptions, WriteOptions {
+  surface: string;
+  /** Default: everything but the skills that `ace push` sends. */
+  items?: readonly string[];
+  /** Record that the tool holds none of them. */
+  forget?: boolean;
+}
+
+export interface MarkReport extends Report {
+  surface: string;
+  applied: boolean;
+  /** What the record gained, changed and lost. */
+  marked: Step[];
+}
+
+/** Records a delivery made by hand: the files in dist-context are now what the tool holds. */
+export async function mark(options: MarkOptions): Promise<MarkReport> {
+  const findings: Finding[] = [];
+  const surveyor = new Surveyor(options, findings);
+  const { factory } = surveyor;
+  const survey = await surveyor.survey(options.surface);
+  const surface = survey?.status.name ?? options.surface;
+  if (survey?.rendered.surface.install)
+    findings.push(finding('mark-installed', `${surface} is delivered by \`ace install ${surface}\`.`));
+  if (!survey || hasErrors(findings)) return { surface, applied: false, marked: [], findings };
+
+  const outcome = inHand(survey, outputPath(factory, surface), options, findings);
+  const held = byName(survey.delivered);
+  const marked = [...outcome].flatMap(([name, now]): Step[] => {
+    const before = held.get(name);
+    const kind = (now ?? before)?.kind;
+    if (!kind || now?.hash === before?.hash) return [];
+    return [{ action: now ? (before ? 'replace' : 'add') : 'remove', kind, name }];
+  });
+  const update = ({ delivered, pushed }: SurfaceRecord): SurfaceRecord => {
+    // An item that needed no new delivery keeps the stamp that the tool has.
+    const changed = byName(marked);
+    const kept = delivered.filter(({ name }) => !changed.has(name));
+    return { delivered: [...kept, ...marked.flatMap(({ name }) => outcome.get(name) ?? [])], pushed };
+  };
+  const plan = await transact(
+    join(factory.dir, STATE_FOLDER),
+    () => ({ changes: planRecord(factory.dir, surface, update, findings), findings }),
+    options,
+  );
+  return { surface, applied: plan.applied, marked: hasErrors(findings) ? [] : marked, findings };
+}
+
+/** For each item that the person means, what they had in hand; nothing for one that they removed. */
+function inHand(
+  { rendered, items, delivered }: Survey,
+  dir: string,
+  { items: words = [], forget, force }: MarkOptions,
+  findings: Finding[],
+): Map<string, Delivered | undefined> {
+  const [wanted, onDisk] = [byName(items), byName(itemsOf(rendered.surface, filesUnder(dir)))];
+  const all = [...byName([...delivered, ...onDisk.values(), ...items]).values()];
+  const meant = words.length > 0 ? chosen(all, words, findings) : all.filter(({ kind }) => forget || kind !== 'upload');
+  if (forget) return new Map(meant.map(({ name }) => [name, undefined]));
+
+  const bytesOf = (item?: Item): string | undefined => item && folderHash(item.files);
+  const stale = new Set(meant.map(({ name }) => name).filter((n) => bytesOf(wanted.get(n)) !== bytesOf(onDisk.get(n))));
+  const names = someOf([...stale].map((name) => `"${name}"`));
+  if (stale.size > 0 && onDisk.size === 0) {
+    const hint = `Run \`ace build ${rendered.surface.name}\`, deliver the files, then mark them.`;
+    findings.push(finding('mark-unbuilt', 'This is not built, so there was nothing to deliver.', { file: dir, hint }));
+  } else if (stale.size > 0) {
+    const forced = force ? ({ severity: 'warning', hint: 'Run `ace build`, then `ace status`.' } as const) : {};
+    findings.push(finding('mark-unbuilt', `This differs from the parts in ${names}.`, { file: dir, ...forced }));
+  }
+  return new Map(
+    meant.map(({ name }) => {
+      const item = (stale.has(name) ? onDisk : wanted).get(name);
+      // A zip can differ while the folder beside it does not.
+      const isDisguised = item?.kind === 'skill' && stale.has(name) && item.hash === wanted.get(name)?.hash;
+      return [name, item && deliveryOf(isDisguised ? { ...item, hash: folderHash(item.files) } : item)];
+    }),
+  );
+}

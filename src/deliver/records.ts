@@ -1,0 +1,72 @@
+import { join } from 'node:path';
+import type { Finding } from '../core/findings.js';
+import { isMapping, type Mapping } from '../core/mapping.js';
+import { type Change, planWrite } from '../sync/plan.js';
+import { readStored } from '../sync/stored.js';
+import { STATE_FOLDER } from '../sync/transact.js';
+import { canariesIn, type Item } from './items.js';
+
+const VERSION = 1;
+
+/** An item as it was delivered. `answers` are its canaries', by question, so that a probe can tell an older one. */
+export interface Delivered extends Pick<Item, 'kind' | 'name' | 'hash' | 'stamp'> {
+  answers?: Record<string, string>;
+}
+
+/** A skill in some workspace of the API. An id belongs to one workspace, so the record needs no trace of the key. */
+export interface PushedSkill extends Delivered {
+  id: string;
+  versionId: string;
+}
+
+export interface SurfaceRecord {
+  delivered: Delivered[];
+  pushed: PushedSkill[];
+}
+
+function fileOf(factoryDir: string): string {
+  return join(factoryDir, STATE_FOLDER, 'deliveries.json');
+}
+
+/** What this person has delivered, by surface. */
+export function readRecords(factoryDir: string, findings: Finding[]): Map<string, SurfaceRecord> {
+  const { surfaces } = readStored(fileOf(factoryDir), VERSION, findings) ?? {};
+  const list = <Entry>(record: unknown, key: string, ...required: string[]): Entry[] => {
+    const entries = isMapping(record) && Array.isArray(record[key]) ? record[key] : [];
+    const isWhole = (entry: Mapping): boolean =>
+      ['kind', 'name', 'hash', ...required].every((field) => typeof entry[field] === 'string');
+    return entries.filter((entry) => isMapping(entry) && isWhole(entry));
+  };
+  return new Map(
+    Object.entries(isMapping(surfaces) ? surfaces : {}).map(([name, record]) => [
+      name,
+      {
+        delivered: list<Delivered>(record, 'delivered'),
+        pushed: list<PushedSkill>(record, 'pushed', 'id', 'versionId'),
+      },
+    ]),
+  );
+}
+
+/** Reads the records afresh, so that inside `transact` no other run's entry is lost. */
+export function planRecord(
+  factoryDir: string,
+  surfaceName: string,
+  update: (record: SurfaceRecord) => SurfaceRecord,
+  findings: Finding[],
+): Change[] {
+  const records = readRecords(factoryDir, findings);
+  records.set(surfaceName, update(records.get(surfaceName) ?? { delivered: [], pushed: [] }));
+  const kept = [...records].filter(([, { delivered, pushed }]) => delivered.length + pushed.length > 0);
+  const text = `${JSON.stringify({ version: VERSION, surfaces: Object.fromEntries(kept) }, null, 2)}\n`;
+  return planWrite(fileOf(factoryDir), text, findings, { internal: true });
+}
+
+export function deliveryOf({ kind, name, hash, stamp, files }: Item): Delivered {
+  const answers = files.flatMap(canariesIn).map(({ question, answer }) => [question, answer]);
+  return { kind, name, hash, stamp, answers: answers.length > 0 ? Object.fromEntries(answers) : undefined };
+}
+
+export function byName<Named extends { name: string }>(items: readonly Named[]): Map<string, Named> {
+  return new Map(items.map((item) => [item.name, item]));
+}

@@ -1,0 +1,174 @@
+import { homeArea, outputsArea, type Run, repositoryArea } from '../build/areas.js';
+import { type FactoryOptions, factoryDirOf } from '../build/build.js';
+import { type Lock, readLock } from '../build/lock.js';
+import { buildLedger } from '../build/plan-build.js';
+import { activeSurfaces, outputPath, renderFactory } from '../build/render-factory.js';
+import { type Finding, hasErrors } from '../core/findings.js';
+import type { RenderedSurface } from '../render/model.js';
+import { type Factory, loadFactory } from '../source/factory.js';
+import type { Surface } from '../source/surface-schema.js';
+import type { Area } from '../sync/area.js';
+import { planSync } from '../sync/reconcile.js';
+import { type Item, itemsOf } from './items.js';
+import { byName, type Delivered, readRecords, type SurfaceRecord } from './records.js';
+
+export type State = 'current' | 'stale' | 'edited' | 'undelivered' | 'empty' | 'broken';
+
+/** One thing to do. `name` is a skill's name, a path or a line's text; `path` is the file to pick up or mend. */
+export interface Step {
+  action: 'add' | 'replace' | 'remove' | 'resolve';
+  kind: Item['kind'];
+  name: string;
+  path?: string;
+}
+
+export interface SurfaceStatus {
+  name: string;
+  state: State;
+  /** The next step, in words. */
+  next?: string;
+  steps: Step[];
+}
+
+export interface Survey {
+  status: SurfaceStatus;
+  rendered: RenderedSurface;
+  items: Item[];
+  delivered: Delivered[];
+}
+
+/** A factory, with what this machine knows of its deliveries. */
+export class Surveyor {
+  readonly factory: Factory;
+  readonly #lock: Lock;
+  readonly #records: Map<string, SurfaceRecord>;
+  readonly #active: string[];
+  readonly #installed: string[];
+  readonly #findings: Finding[];
+  readonly #isSound: boolean;
+
+  constructor(options: FactoryOptions, findings: Finding[]) {
+    const loading: Finding[] = [];
+    this.factory = loadFactory(factoryDirOf(options), loading);
+    this.#isSound = !hasErrors(loading);
+    // Warnings about the parts are for `ace build` to give.
+    findings.push(...errorsIn(loading));
+    this.#findings = findings;
+    this.#lock = readLock(this.factory.dir, findings);
+    this.#records = readRecords(this.factory.dir, findings);
+    this.#active = activeSurfaces(this.factory, this.#lock);
+    this.#installed = [...this.factory.config.install, ...this.#lock.requested.keys()];
+  }
+
+  /** The surfaces that are built, and any other that still holds a delivery. */
+  get names(): string[] {
+    const holding = [...this.#records].flatMap(([name, { delivered }]) => (delivered.length > 0 ? name : []));
+    return [...new Set([...this.#active, ...holding.filter((name) => this.factory.surfaces.names.includes(name))])];
+  }
+
+  /** Undefined if the surface is unknown or its definition is broken. */
+  async survey(typed: string): Promise<Survey | undefined> {
+    const name = typed.toLowerCase();
+    const findings: Finding[] = [];
+    const [rendered] = (await renderFactory(this.factory, this.#lock, [name], findings)).surfaces;
+    this.#findings.push(...errorsIn(findings));
+    if (!rendered) return undefined;
+    const { surface, files } = rendered;
+    const items = surface.install ? [] : itemsOf(surface, files);
+    const delivered = this.#records.get(name)?.delivered ?? [];
+    const status: Omit<SurfaceStatus, 'name'> =
+      !this.#isSound || hasErrors(findings)
+        ? { state: 'broken', next: 'Mend the errors above.', steps: [] }
+        : this.#judge(rendered, items, delivered);
+    return { status: { name, ...status }, rendered, items, delivered };
+  }
+
+  #judge(rendered: RenderedSurface, items: Item[], delivered: Delivered[]): Omit<SurfaceStatus, 'name'> {
+    const { surface, files } = rendered;
+    const { name, install } = surface;
+    const run: Run = { factory: this.factory, lock: this.#lock, findings: [], covers: (other) => other === name };
+    const outputs = this.#compare([outputsArea(run, [rendered]).area], run);
+    const placed = install ? this.#compareInstalled(rendered, run) : undefined;
+    const [conflict] = errorsIn(run.findings);
+    this.#findings.push(...run.findings.filter(({ code }) => code === 'edited-leftover'));
+    const isKept = install?.to === 'repository' && this.#installed.includes(name);
+    const build = this.#active.includes(name) ? 'ace build' : `ace build ${name}`;
+    const command = install && !isKept ? `ace install ${name}` : build;
+
+    if (placed?.isFirst && placed.steps.length > 0) {
+      const first = conflict ? ' A file is in its way; `ace import` turns it into parts.' : '';
+      return { state: 'undelivered', next: `Run \`${command}\`.${first}`, steps: [] };
+    }
+    if (conflict) {
+      const steps = [...outputs, ...(placed?.steps ?? [])].filter(({ action }) => action === 'resolve');
+      const ways = `Keep the edit with \`ace adopt\`, or drop it after a backup with \`${command} --force\`.`;
+      return { state: 'edited', next: conflict.code === 'conflict-edited' ? ways : conflict.hint, steps };
+    }
+    const steps = placed?.steps ?? this.#difference(name, items, delivered);
+    const isUnbuilt = outputs.length > 0;
+    if (steps.length === 0 && !(surface.live && isUnbuilt))
+      return { state: files.length > 0 ? 'current' : 'empty', steps };
+    if (install || steps.length === 0)
+      return { state: 'stale', next: `Run \`${command}\`. ${(install && surface.deliver) ?? ''}`.trim(), steps };
+    const needsBuild = isUnbuilt && steps.some(({ kind }) => kind !== 'upload');
+    const next = `${needsBuild ? `Run \`${build}\` first. ` : ''}${byHand(surface, steps, delivered.length === 0)}`;
+    return { state: delivered.length > 0 ? 'stale' : 'undelivered', next, steps };
+  }
+
+  /** `isFirst` means that ACE has never put anything of this surface in place. */
+  #compareInstalled(rendered: RenderedSurface, run: Run): { steps: Step[]; isFirst: boolean } {
+    const { surface } = rendered;
+    const areas =
+      surface.install?.to === 'home'
+        ? homeArea(run, surface, rendered)
+        : [repositoryArea(run, [rendered], this.#installed).area];
+    const ledger = buildLedger(this.factory.dir, []);
+    const written = areas.flatMap(({ id, committed }) => [
+      ...ledger.area(id).written.values(),
+      ...(committed?.values() ?? []),
+    ]);
+    const isFirst = !written.some(({ owner }) => owner.split('+').includes(surface.name));
+    return { steps: this.#compare(areas, run), isFirst };
+  }
+
+  /** What a build would do there. Planning alters a ledger, so each comparison reads its own. */
+  #compare(areas: Area[], run: Run): Step[] {
+    const findings: Finding[] = [];
+    const changes = planSync(buildLedger(this.factory.dir, this.#findings), areas, findings);
+    run.findings.push(...findings);
+    const step = (action: Step['action'], path = ''): Step => ({ action, kind: 'file', name: path, path });
+    const steps = changes
+      .filter(({ internal }) => !internal)
+      .map(({ action, path }) => step(action === 'create' ? 'add' : action === 'remove' ? 'remove' : 'replace', path));
+    const conflicts = errorsIn(findings).map(({ file }) => step('resolve', file));
+    return [...conflicts, ...steps];
+  }
+
+  #difference(surfaceName: string, items: Item[], delivered: Delivered[]): Step[] {
+    const [wanted, held] = [byName(items), byName(delivered)];
+    const toSend = items
+      .filter(({ name, hash }) => held.get(name)?.hash !== hash)
+      .map(({ kind, name, path }): Step => {
+        const action = held.has(name) ? 'replace' : 'add';
+        return { action, kind, name, path: outputPath(this.factory, surfaceName, path) };
+      });
+    const gone = delivered.filter(({ name }) => !wanted.has(name));
+    return [...toSend, ...gone.map(({ kind, name }): Step => ({ action: 'remove', kind, name }))];
+  }
+}
+
+function errorsIn(findings: readonly Finding[]): Finding[] {
+  return findings.filter(({ severity }) => severity === 'error');
+}
+
+function byHand({ name, deliver }: Surface, steps: Step[], isFirst: boolean): string {
+  const pushes = steps.filter(({ kind }) => kind === 'upload');
+  const others = steps.filter(({ kind }) => kind !== 'upload');
+  const prune = pushes.some(({ action }) => action === 'remove') ? ' --prune' : '';
+  const push = pushes.length > 0 ? `Run \`ace push ${name}${prune}\`.` : '';
+  if (others.length === 0) return push;
+  const isEdit = !isFirst && others.every(({ kind, action }) => kind === 'line' || action === 'remove');
+  const how = isEdit ? 'Make the changes below in the tool.' : (deliver ?? 'Deliver the files below.');
+  const alsoPush = push && !how.includes(push.slice(4, -1)) ? ` ${push}` : '';
+  return `${how}${alsoPush} Then run \`ace mark ${name}\`.`;
+}
