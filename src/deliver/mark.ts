@@ -1,9 +1,10 @@
 import { join } from 'node:path';
-import type { FactoryOptions } from '../build/build.js';
 import { outputPath } from '../build/render-factory.js';
+import type { FactoryOptions } from '../build/types.js';
 import { type Finding, hasErrors, type Report } from '../core/findings.js';
 import { someOf } from '../core/text.js';
-import { STATE_FOLDER, transact, type WriteOptions } from '../sync/transact.js';
+import { STATE_FOLDER, transact } from '../sync/transact.js';
+import type { WriteOptions } from '../sync/types.js';
 import { finding } from './codes.js';
 import { chosen, filesUnder, folderHash, type Item, itemsOf } from './items.js';
 import { byName, type Delivered, deliveryOf, planRecord, type SurfaceRecord } from './records.js';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { FactoryOptions } from '../build/build.js';
+import type { FactoryOptions } from '../build/types.js';
 import { type Finding, hasErrors, type Report } from '../core/findings.js';
 import { compareNatural } from '../core/names.js';
 import { count } from '../core/text.js';

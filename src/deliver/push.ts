@@ -1,10 +1,12 @@
 import { join } from 'node:path';
-import { type FactoryOptions, factoryDirOf } from '../build/build.js';
+import { factoryDirOf } from '../build/build.js';
 import { planBuild } from '../build/plan-build.js';
 import { outputPath } from '../build/render-factory.js';
+import type { FactoryOptions } from '../build/types.js';
 import { type Finding, hasErrors, type Report } from '../core/findings.js';
 import { oneLine } from '../core/text.js';
-import { STATE_FOLDER, transact, type WriteOptions } from '../sync/transact.js';
+import { STATE_FOLDER, transact } from '../sync/transact.js';
+import type { WriteOptions } from '../sync/types.js';
 import { finding } from './codes.js';
 import { asUploaded, type Item, isPushed, itemsOf } from './items.js';
 import { planUpload, sourceOf, type Upload, type Workspace } from './push-plan.js';

@@ -1,4 +1,4 @@
-import type { FactoryOptions } from '../build/build.js';
+import type { FactoryOptions } from '../build/types.js';
 import type { Finding, Report } from '../core/findings.js';
 import { finding } from './codes.js';
 import { type SurfaceStatus, Surveyor } from './survey.js';

@@ -1,8 +1,9 @@
 import { homeArea, outputsArea, type Run, repositoryArea } from '../build/areas.js';
-import { type FactoryOptions, factoryDirOf } from '../build/build.js';
+import { factoryDirOf } from '../build/build.js';
 import { type Lock, readLock } from '../build/lock.js';
 import { buildLedger } from '../build/plan-build.js';
 import { activeSurfaces, outputPath, renderFactory } from '../build/render-factory.js';
+import type { FactoryOptions } from '../build/types.js';
 import { type Finding, hasErrors } from '../core/findings.js';
 import type { RenderedSurface } from '../render/model.js';
 import { type Factory, loadFactory } from '../source/factory.js';

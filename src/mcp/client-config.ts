@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import { type FactoryOptions, factoryDirOf } from '../build/build.js';
+import { factoryDirOf } from '../build/build.js';
 import { homeFolder } from '../build/installs.js';
+import type { FactoryOptions } from '../build/types.js';
 import type { Finding, Report } from '../core/findings.js';
 import type { Mapping } from '../core/mapping.js';
 import { didYouMean } from '../core/names.js';
