@@ -7,6 +7,8 @@ import type { Factory } from '../source/factory.js';
 import type { Area } from '../sync/area.js';
 import { finding } from './codes.js';
 
+export const PERSONAL_PARTS = ['*.local.md', '*.local.yaml', '*.local.yml'];
+
 /** A part that git ignores is missing from every other clone. */
 export function checkIgnoredParts({ dir, parts }: Factory, findings: Finding[]): void {
   if (!findGitRoot(dir)) return;
@@ -36,7 +38,7 @@ export function personalIgnores(factory: Factory, outputGlobs: readonly string[]
   const top = (excludeFile && findGitRoot(dir)) || (dir.startsWith(config.root) ? config.root : dir);
   const fromTop = (path: string): string =>
     `/${toPosix(relative(top, path)).replace(/[\\[\]?]/g, '\\$&')}`.replace(/\/$/, '');
-  const globs = [join(dir, 'parts/**/*.local.*'), ...outputGlobs]
+  const globs = [...PERSONAL_PARTS.map((glob) => join(dir, 'parts/**', glob)), ...outputGlobs]
     .map(fromTop)
     .filter((glob) => !glob.startsWith('/..'));
   const patterns = [...new Set(globs)].sort();

@@ -7,6 +7,7 @@ import { CONFIG_FILE, NESTED_FOLDER } from '../source/config.js';
 import { type Change, type ChangeSummary, type Plan, planWrite, summarize } from '../sync/plan.js';
 import { STATE_FOLDER, transact, type WriteOptions } from '../sync/transact.js';
 import { finding } from './codes.js';
+import { PERSONAL_PARTS } from './git-status.js';
 import { LOCK_FILE } from './lock.js';
 import { OUTPUT_FOLDER } from './render-factory.js';
 import { factoryNameFor, newFactoryDir, planAppend, planUnignore } from './scaffold.js';
@@ -93,6 +94,7 @@ install: [claude-code, cursorrules]
       findings.push(finding('existing-context', 'ACE will not overwrite this.', { file: join(root, name) }));
   return [
     ...parts.flatMap(([name, text]) => planWrite(join(dir, 'parts', name), text, findings)),
+    ...planAppend(join(dir, 'parts/.gitignore'), 'Personal parts', PERSONAL_PARTS, findings),
     ...planUnignore(root, dir, findings),
     ...planWrite(join(dir, CONFIG_FILE), config, findings),
   ];

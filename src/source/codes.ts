@@ -11,6 +11,7 @@ export const codes = {
   'surface-invalid': ['error', 'See docs/surface-format.md.'],
   'merge-markers': ['error', 'Finish the merge in this file, then build again.'],
   'file-skipped': ['warning', 'Move it out of parts/, or give it the name and place of its kind.'],
+  'part-outside': ['warning', 'Copy it into parts/, so that other clones can build too.'],
   'skill-invalid': ['error', 'A skill is parts/skills/<name>/SKILL.md, with its resources beside it.'],
   'skill-link': ['error', 'Replace the link with the file itself, or point it at a file inside the skill.'],
   'duplicate-part': ['error', 'Rename one of the two.'],

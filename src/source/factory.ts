@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Finding, hasErrors, type Progress } from '../core/findings.js';
 import { oneLine } from '../core/text.js';
@@ -33,9 +34,12 @@ export function loadFactory(dir: string, findings: Finding[], progress?: Progres
   );
   const listed = config.surfaces ? known('surfaces', config.surfaces) : [...DEFAULT_SURFACES, ...surfaces.ownNames];
 
-  const parts = loadParts(join(dir, 'parts'), findings, progress);
-  if (parts.length === 0 && !hasErrors(findings))
-    findings.push(finding('no-parts', 'There are no parts yet.', { file: join(dir, 'parts') }));
+  const file = join(dir, 'parts');
+  const parts = existsSync(file) ? loadParts(file, findings, progress) : [];
+  // Building on would remove every output, though the likely cause is a clone whose parts git ignored.
+  if (!existsSync(file)) findings.push(finding('no-parts', 'This folder is missing.', { file, severity: 'error' }));
+  else if (parts.length === 0 && !hasErrors(findings))
+    findings.push(finding('no-parts', 'There are no parts yet.', { file }));
   for (const part of parts) checkSurfaceNames(part, surfaces, findings);
   checkCanaries(parts, findings);
   return { dir, config, parts, surfaces, configured: [...new Set([...listed, ...config.install, ...imported])] };

@@ -159,7 +159,14 @@ function readKeys(
     const details = { file: origin.file, line: meant ? origin.lineOf(key) : 0, hint: `Did you mean \`${meant}\`?` };
     if (meant) findings.push(finding('near-miss-key', `ACE does not read \`${key}\`.`, details));
   }
-  const settings = validate(frontmatterSchema, consumed, origin, findings);
+  const problems: Finding[] = [];
+  const settings = validate(frontmatterSchema, consumed, origin, problems);
+  const hint = "Correct the value. If the key is a tool's own and not ACE's, move it under `verbatim`.";
+  findings.push(
+    ...problems.map((problem) =>
+      kind === 'text' || problem.code !== 'invalid-value' ? problem : { ...problem, hint },
+    ),
+  );
   const server = kind === 'mcp' ? validate(serverSchema, keys, origin, findings) : keys;
   return settings && server && { settings, keys: { ...keys, ...server, ...settings.verbatim } };
 }

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { Finding, Progress } from '../core/findings.js';
 import { compareNatural } from '../core/names.js';
-import { isClutter, isInside, isSafeRelative, realPath } from '../core/paths.js';
+import { findGitRoot, isClutter, isInside, isSafeRelative, realPath } from '../core/paths.js';
 import { readText } from '../core/text.js';
 import { finding } from './codes.js';
 import { type Part, type PartKind, parsePart } from './part.js';
@@ -24,7 +24,7 @@ interface Found {
 
 /** Every part under `parts/`, in output order. */
 export function loadParts(partsDir: string, findings: Finding[], progress?: Progress): Part[] {
-  const found = existsSync(partsDir) ? [...discover(partsDir, '', [], findings)] : [];
+  const found = [...discover(partsDir, '', [], findings)];
   const seen = new Map<string, string>();
   const parts = found.flatMap(({ id, kind, file }, index) => {
     progress?.('Reading parts', index, found.length);
@@ -58,6 +58,7 @@ function* discover(folder: string, prefix: string, through: string[], findings: 
     const route = item.isSymbolicLink() ? [...through, realPath(folder)] : through;
     const target = item.isSymbolicLink() ? existsSync(file) && statSync(file) : item;
 
+    if (target && item.isSymbolicLink()) checkLinkStaysIn(findGitRoot(folder), file, findings);
     if (!target) skip('This link leads nowhere, so it is left out.', 'Mend or remove the link.');
     else if (!isSafeRelative(path) || path.includes('\n'))
       skip('This name is not a valid path on every system, so it is left out.', 'Rename it.');
@@ -83,4 +84,13 @@ function* discover(folder: string, prefix: string, through: string[], findings: 
           : `Only ${kind === 'mcp' ? '.yaml' : '.md'} files are parts here, so it is left out.`,
       );
   }
+}
+
+function checkLinkStaysIn(repository: string | undefined, file: string, findings: Finding[]): void {
+  if (!repository || /\.local\.\w+$/i.test(file) || isInside(realPath(repository), realPath(file))) return;
+  findings.push(
+    finding('part-outside', `This link copies ${realPath(file)}, from outside the repository, into the outputs.`, {
+      file,
+    }),
+  );
 }

@@ -42,6 +42,7 @@ export class AreaPlanner {
   readonly vacated = new Set<string>();
   readonly root: string;
   readonly #routes = new Map<string, Route>();
+  readonly #vacatedIgnoringCase = new Map<string, string>();
   readonly #ownFolders = new Set<string>();
 
   constructor(
@@ -91,7 +92,14 @@ export class AreaPlanner {
 
   vacate(path: string, real: string): void {
     this.vacated.add(real);
+    this.#vacatedIgnoringCase.set(real.toLowerCase(), real);
     if (this.#routes.has(path)) this.#routes.clear();
+  }
+
+  /** Where case does not count, a file renamed only in case is the very file that the plan removes. */
+  isVacatedByAnotherName(real: string, stats: Stats): boolean {
+    const twin = this.#vacatedIgnoringCase.size > 0 && this.#vacatedIgnoringCase.get(real.toLowerCase());
+    return Boolean(twin && lstat(twin)?.ino === stats.ino);
   }
 
   recordsOf(key: string): Written[] {

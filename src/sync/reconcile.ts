@@ -45,10 +45,12 @@ function planArea(planner: AreaPlanner): Change[] {
     if (entry.kind === 'block' || entry.kind === 'json') sharedFile(entry.path, entry.owner).wanted.push(entry);
 
   const retired: string[] = [];
-  for (const [key, { owner }] of new Map([...written, ...(area.committed ?? [])])) {
+  const activeOwners = new Set(area.wanted.map(({ owner }) => owner));
+  for (const [key, { owner, takeover }] of new Map([...written, ...(area.committed ?? [])])) {
     if (wantedKeys.has(key)) continue;
     const slot = slotOf(key);
-    const isCovered = area.covers(owner);
+    // A person's file gives way only to a surface that is installed in its place.
+    const isCovered = area.covers(owner) && (!takeover || activeOwners.has(owner));
     if (!isSafeRelative(slot.path)) {
       const message = `A lock or state record names "${slot.path}", which is outside ${area.root}. It is ignored.`;
       planner.findings.push(finding('path-escapes', message, { severity: 'warning', hint: 'Nothing to do.' }));

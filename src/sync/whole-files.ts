@@ -41,7 +41,7 @@ export function planWhole(planner: AreaPlanner, entry: FileEntry | LinkEntry): v
     });
   };
   const stats = route.absent ? undefined : lstat(file);
-  if (!stats || (stats.isDirectory() && isEmptied(planner, file))) {
+  if (!stats || planner.isVacatedByAnotherName(file, stats) || (stats.isDirectory() && isEmptied(planner, file))) {
     write();
     return;
   }
@@ -76,7 +76,8 @@ export function planWhole(planner: AreaPlanner, entry: FileEntry | LinkEntry): v
 
 function holds(planner: AreaPlanner, entry: FileEntry | LinkEntry, current: Buffer, stats: Stats): boolean {
   if (entry.kind === 'link') return current.toString() === entry.target;
-  if (HAS_EXECUTE_BIT && Boolean(entry.executable) !== Boolean(stats.mode & 0o100)) return false;
+  // Some file systems call every file executable, so the bit counts only where it was copied from a source.
+  if (HAS_EXECUTE_BIT && entry.executable === !(stats.mode & 0o100)) return false;
   if (current.equals(entry.content)) return true;
   if (!withoutCrlf(current).equals(withoutCrlf(entry.content))) return false;
   // Other line ends come from a checkout, unless this machine wrote them: then the source's have changed.

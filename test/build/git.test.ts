@@ -102,6 +102,20 @@ test.each(['false', 'true'])('a fresh clone with autocrlf=%s is up to date on a 
   expect(box.json('build', later).findings).toEqual([]);
 });
 
+test('a clone without its parts keeps its outputs', () => {
+  const box = repository();
+  box.remove('parts');
+  expect(box.json('build')).toMatchObject({ status: 1, codes: ['no-parts'] });
+  expect(box.read('CLAUDE.md')).toContain('One.');
+});
+
+test('a part linked from outside the repository gets a warning', () => {
+  const box = repository({ '~/notes.md': 'Private.\n', 'docs/guide.md': 'Public.\n' });
+  box.link('parts/notes.md', box.path('~/notes.md'));
+  box.link('parts/guide.md', '../docs/guide.md');
+  expect(box.json('build').findings).toMatchObject([{ code: 'part-outside', file: box.path('parts/notes.md') }]);
+});
+
 test('build warns about parts that git ignores, and init un-ignores them', () => {
   const ignored = sandbox({ ...FACTORY, '.gitignore': 'parts/\n' });
   ignored.git('init -q');

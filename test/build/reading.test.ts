@@ -72,6 +72,14 @@ describe('files as people save them', () => {
     }
   });
 
+  test("a tool's key that shares a name with one of ACE's passes under `verbatim`", () => {
+    const box = sandbox({ 'parts/skills/s/SKILL.md': skill('s', 'Any.\npriority: high') });
+    expect(box.json('build').findings).toMatchObject([{ line: 4, hint: expect.stringContaining('verbatim') }]);
+    box.write({ 'parts/skills/s/SKILL.md': skill('s', 'Any.\nverbatim: {priority: high}') });
+    box.ace('build');
+    expect(frontmatter(box.read('dist-context/claude-code/.claude/skills/s/SKILL.md')).priority).toBe('high');
+  });
+
   test('frontmatter under a title is read, and the title is kept', () => {
     const box = built({ 'parts/skills/s/SKILL.md': `My notes\n\n${skill('s', 'Routing.')}` });
     expect(box.read('dist-context/claude-code/.claude/skills/s/SKILL.md')).toBe(
