@@ -2,14 +2,13 @@ import { join, resolve } from 'node:path';
 import { withoutRepeats } from '../core/findings.js';
 import { realPath } from '../core/paths.js';
 import { requireFactory } from '../source/config.js';
-import { type ChangeSummary, summarize } from '../sync/plan.js';
+import { summarize } from '../sync/plan.js';
 import { STATE_FOLDER, transact } from '../sync/transact.js';
+import type { ChangeSummary } from '../sync/types.js';
 import { finding } from './codes.js';
 import { type BuildPlan, type BuildRequest, planBuild } from './plan-build.js';
 import { outputPath } from './render-factory.js';
 import type { BuildOptions, BuildReport, FactoryOptions, SurfaceReport } from './types.js';
-
-export type { FactoryOptions };
 
 export function factoryDirOf({ cwd = '.' }: FactoryOptions): string {
   return requireFactory(realPath(resolve(cwd)));
@@ -34,7 +33,11 @@ function surfaceReports({ factory, rendered, installed }: BuildPlan, changes: Ch
   return rendered.map(({ surface: { name, deliver, kind, install }, files, sizes }) => {
     const zips = files.filter(({ role }) => role === 'zip');
     const byHand =
-      kind !== 'chat' || install ? [] : zips.length > 0 ? zips : files.filter(({ role }) => role === 'document');
+      kind !== 'chat' || install
+        ? []
+        : zips.length > 0
+          ? zips
+          : files.filter(({ role, draft }) => role === 'document' && !draft.folder);
     const redeliver = byHand.map(({ path }) => outputPath(factory, name, path)).filter((path) => written.has(path));
     return {
       name,

@@ -3,7 +3,8 @@ import type { Finding, Report } from '../core/findings.js';
 import { expandHome, lstat, realPath } from '../core/paths.js';
 import { type Plan, planWrite } from '../sync/plan.js';
 import { readStored } from '../sync/stored.js';
-import { transact, userStateDir, type WriteOptions } from '../sync/transact.js';
+import { transact, userStateDir } from '../sync/transact.js';
+import type { WriteOptions } from '../sync/types.js';
 import { finding } from './codes.js';
 import { repositoryLayer } from './layer.js';
 import {

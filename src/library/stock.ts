@@ -5,7 +5,8 @@ import { expandHome, isInside, lstat, realPath, toPosix } from '../core/paths.js
 import { decodeText } from '../core/text.js';
 import { finding as syncFinding } from '../sync/codes.js';
 import type { Change, Plan } from '../sync/plan.js';
-import { transact, userStateDir, type WriteOptions } from '../sync/transact.js';
+import { transact, userStateDir } from '../sync/transact.js';
+import type { WriteOptions } from '../sync/types.js';
 import { isGitUrl, withoutCredentials } from './clone.js';
 import { finding } from './codes.js';
 import { differences, digestAt, digestOf, type ItemFile } from './files.js';

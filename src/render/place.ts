@@ -71,7 +71,9 @@ export class Layout {
     const view = this.#viewOf(part);
     const dialect = surface.outputs[form]?.mcp;
     if (dialect && !dialect.transports[transportOf(view.keys)]) return notCarried(`${transportOf(view.keys)} servers`);
-    if (part.kind === 'text' && view.body.trim() === '') return 'the part has no text for it';
+    // A rule can be nothing but its frontmatter, if the part asks for this surface by name.
+    const isAskedFor = view.settings.surfaces?.includes(surface.name) && isPerPart(surface.outputs[form] as Output);
+    if (part.kind === 'text' && view.body.trim() === '' && !isAskedFor) return 'the part has no text for it';
     this.#add(form, scopesByPaths ? Object.assign(view, { need, paths: [`${view.dir}/**`] }) : view, placement);
     placement.need = need;
     return undefined;

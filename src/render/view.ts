@@ -82,7 +82,7 @@ function generatedCanary(factoryName: string, id: string): Canary {
   const [first = 0, second = 0, third = 0] = Buffer.from(hashOf(`${factoryName}\n${id}`), 'hex');
   const word = (byte: number): string | undefined => CANARY_WORDS[byte % CANARY_WORDS.length];
   return {
-    question: `What is the ${factoryName} canary for ${id}?`,
+    question: `What is the canary for ${id} in ${factoryName}?`,
     answer: `${word(first)}-${word(second)}-${10 + (third % 90)}`,
   };
 }

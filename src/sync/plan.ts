@@ -4,8 +4,6 @@ import { lstat } from '../core/paths.js';
 import { finding } from './codes.js';
 import type { ChangeSummary } from './types.js';
 
-export type { ChangeSummary };
-
 interface ChangeBase {
   /** Absolute. */
   path: string;

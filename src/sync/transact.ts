@@ -8,8 +8,6 @@ import { finding } from './codes.js';
 import type { Plan } from './plan.js';
 import type { WriteOptions } from './types.js';
 
-export type { WriteOptions };
-
 export const STATE_FOLDER = '.ace-state';
 /** After this long without a heartbeat, the lock of a killed run is taken over. */
 const STALE_MS = 5000;

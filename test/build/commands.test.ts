@@ -55,7 +55,7 @@ test('the summary names what changed, sizes and uploads, without colour in a pip
   box.append('parts/skills/s/SKILL.md', 'More.\n');
   const { stdout } = box.ace('build');
   expect(stdout).toMatch(/CLAUDE\.md: \d+ of 200 lines/);
-  expect(stdout).toMatch(/Upload.*\n {2}dist-context\/claude-ai\/skills\/s\.zip\n$/);
+  expect(stdout).toMatch(/Upload.*\n {2}dist-context\/claude-ai\/skills\/s\.zip\n\n.*ace mark claude-ai/);
   expect(stdout).not.toContain('\x1b');
 });
 

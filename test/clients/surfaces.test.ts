@@ -44,7 +44,7 @@ describe.skipIf(skipReason)('the pinned real clients', () => {
     for (const text of [
       'Prices are whole cents',
       'Context version: 2026-03-01-v1',
-      'What is the shop canary for basics?',
+      'What is the canary for basics in shop?',
       'Keep answers short',
       'My sandbox is on port 4100',
       '- invoice: Drafts an invoice.',

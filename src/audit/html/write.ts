@@ -2,7 +2,8 @@ import { basename, join } from 'node:path';
 import type { Finding } from '../../core/findings.js';
 import { finding } from '../../sync/codes.js';
 import { type Change, type Plan, planWrite } from '../../sync/plan.js';
-import { transact, userStateDir, type WriteOptions } from '../../sync/transact.js';
+import { transact, userStateDir } from '../../sync/transact.js';
+import type { WriteOptions } from '../../sync/types.js';
 import type { AuditReport } from '../types.js';
 import { PAGE_START, renderPage } from './page.js';
 

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import type { LibraryOptions } from '../../library/library.js';
 import type { LinkReport } from '../../library/link.js';
 import { TOOLS } from '../../library/tools.js';
-import type { WriteOptions } from '../../sync/transact.js';
+import type { WriteOptions } from '../../sync/types.js';
 import { addCommand, type CommandSpec, type Context, respond } from '../command.js';
 
 const TOOLS_HELP = `every tool that is to see the skills: ${Object.keys(TOOLS).join(', ')} (remembered in links.lock)`;

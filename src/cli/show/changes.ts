@@ -1,5 +1,5 @@
 import { count } from '../../core/text.js';
-import type { ChangeSummary } from '../../sync/plan.js';
+import type { ChangeSummary } from '../../sync/types.js';
 import type { Context } from '../command.js';
 import type { Span } from '../terminal.js';
 
