@@ -1,3 +1,48 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import type { ImportOptions } from '../../import/import.js';
+import { addCommand, respond } from '../command.js';
 
-export function registerImport(_program: Command): void {}
+export function registerImport(program: Command): void {
+  addCommand(program, {
+    usage: 'import [paths...]',
+    summary: 'turn the context you have into parts; no original is changed',
+    examples: [
+      'ace import && ace build',
+      'ace import notes/ review.zip',
+      'ace import --global',
+      'ace import - --as memory',
+    ],
+    writes: true,
+  })
+    .option('--global', "read the user's layer, or import the paths as global parts")
+    .option('--no-split', 'keep each root file whole')
+    .addOption(
+      new Option('--as <kind>', 'what files that belong to no tool are').choices([
+        'note',
+        'memory',
+        'agent',
+        'command',
+      ]),
+    )
+    .action(async (paths: string[], options: Pick<ImportOptions, 'global' | 'split' | 'as'>, command: Command) => {
+      const [{ importContext }, { showImport }] = await Promise.all([
+        import('../../import/import.js'),
+        import('../show/import.js'),
+      ]);
+      await respond(
+        command,
+        (context) => importContext({ ...context, ...options, paths, progress: context.terminal.progress }),
+        showImport,
+      );
+    });
+
+  addCommand(program, {
+    usage: 'adopt [files...]',
+    summary: 'take hand edits of generated files back into their parts',
+    examples: ['ace adopt && ace build', 'ace adopt CLAUDE.md --dry-run'],
+    writes: true,
+  }).action(async (files: string[], _: unknown, command: Command) => {
+    const [{ adopt }, { showAdopt }] = await Promise.all([import('../../adopt/adopt.js'), import('../show/adopt.js')]);
+    await respond(command, (context) => adopt({ ...context, files }), showAdopt);
+  });
+}

@@ -1,0 +1,103 @@
+import { dirname, join } from 'node:path';
+import type { Finding } from '../core/findings.js';
+import { parseMarkdown } from '../core/frontmatter.js';
+import type { Mapping } from '../core/mapping.js';
+import { decodeText, readText, someOf } from '../core/text.js';
+import type { PartView } from '../render/model.js';
+import type { Part } from '../source/part.js';
+import { isPerPart } from '../source/surface-schema.js';
+import { type Attribution, attribute, type Splice } from './attribute.js';
+import { type codes, finding } from './codes.js';
+import type { Edit } from './edited.js';
+import { applied, traceKeys, traceLines } from './trace.js';
+
+/** What one edited file asks of the parts. */
+export interface Wishes {
+  edit: Edit;
+  parts: { part: Part; splices: Splice[]; keys: Mapping }[];
+  additions: Attribution['additions'];
+  /** The file under parts/ that gets the edited bytes. */
+  resource?: string;
+}
+
+/** Undefined, with a finding, unless the edit has exactly one meaning. */
+export function interpret(edit: Edit, findings: Finding[]): Wishes | undefined {
+  const { path, file, base, fresh, current, surface } = edit;
+  const { draft } = file;
+  const refuse = (code: keyof typeof codes, message: string, line?: number): undefined =>
+    void findings.push(finding(code, message, { file: path, line }));
+  const isLone = isPerPart(draft.output);
+  const [first] = draft.views;
+  const isStale = base !== fresh;
+  if (!base || (isStale && isLone))
+    return refuse('adopt-both-changed', `This was edited, and ${isLone ? first?.part.id : 'its parts'} changed too.`);
+  if (file.role === 'resource' && first)
+    return {
+      edit,
+      parts: [],
+      additions: [],
+      resource: join(dirname(first.part.file), file.path.slice(`${draft.folder}/`.length)),
+    };
+  if (!file.sections || file.role !== 'document')
+    return refuse('adopt-unsure', `Only Markdown can be traced to its parts. This comes from ${sourcesOf(edit)}.`);
+
+  // A tool's own argument syntax goes back to the one that parts use.
+  const restored = (text: string): string =>
+    Object.entries(draft.output.replace ?? {}).reduce(
+      (result, [ours, its]) => result.replaceAll(its, () => ours),
+      text,
+    );
+  const [before, after] = [base, current].map((bytes) => {
+    const text = decodeText(bytes, path, findings);
+    if (text === undefined) return undefined;
+    const hasHeader = Object.keys(file.fields ?? {}).length > 0 || (isLone && text.startsWith('---'));
+    return hasHeader
+      ? parseMarkdown(restored(text), path, findings)
+      : { data: {}, body: restored(text), bodyLine: 1, preamble: '' };
+  });
+  if (!before || !after) return undefined;
+  if (/^<{7} /m.test(after.body) && !/^<{7} /m.test(before.body))
+    return refuse('adopt-unsure', 'This holds the conflict markers of a merge.');
+  if (after.preamble)
+    return refuse('adopt-unsure', 'There is text above the frontmatter, where no part can put it.', 1);
+  const keys = isLone
+    ? traceKeys(draft, surface.name, before.data, after.data)
+    : JSON.stringify(before.data) === JSON.stringify(after.data)
+      ? {}
+      : 'description';
+  if (typeof keys === 'string') return refuse('adopt-unsure', `\`${keys}\` is not simply a key of one part.`, 1);
+
+  const sections = file.sections.map(({ id, text }) => ({ id, text: restored(text) }));
+  const { splices, additions, doubt } = attribute(before.body, after.body, sections, { isLone, isStale });
+  const line = doubt && doubt.line + after.bodyLine - 1;
+  if (doubt?.why === 'spans') return refuse('adopt-unsure', 'This edit runs from one part into the next.', line);
+  if (doubt && isStale) return refuse('adopt-both-changed', 'This was edited where its parts have changed too.', line);
+  if (doubt) return refuse('adopt-unsure', 'This edit changes a line that ACE generates and no part holds.', line);
+
+  const parts: Wishes['parts'] = [];
+  for (const { id, text } of sections) {
+    const own = splices.get(id) ?? [];
+    if (own.length === 0 && Object.keys(keys).length === 0) continue;
+    const { part, settings } = draft.views.find((view) => view.part.id === id) as PartView;
+    if (settings.template && own.length > 0)
+      return refuse('adopt-templated', `The edit is in ${id}, whose body is a template.`);
+    if (text.trim() !== '' && applied(text.split('\n'), own).join('').trim() === '')
+      return refuse(
+        'adopt-unsure',
+        `All of ${id} is gone here: delete that part, or add ${surface.name} to its \`exclude\`.`,
+      );
+    const traced = traceLines(readText(part.file, findings) ?? '', id, text, own);
+    if (!traced)
+      return refuse(
+        'adopt-unsure',
+        `The edit changes a line that the build adds to ${id}, such as its title or canary.`,
+      );
+    parts.push({ part, splices: traced, keys });
+  }
+  return { edit, parts, additions };
+}
+
+function sourcesOf({ file: { draft }, entry }: Edit): string {
+  const views = draft.views.filter(({ name }) => entry.kind !== 'json' || name === entry.name);
+  return someOf(views.map(({ part }) => part.id)) || 'ace.yaml';
+}

@@ -1,0 +1,73 @@
+import { basename, dirname } from 'node:path';
+import { hasErrors } from '../../core/findings.js';
+import { isInside } from '../../core/paths.js';
+import { count, someOf } from '../../core/text.js';
+import { USER_SURFACE } from '../../import/discover.js';
+import type { ImportReport } from '../../import/import.js';
+import { NESTED_FOLDER } from '../../source/config.js';
+import type { Context } from '../command.js';
+import type { Span } from '../terminal.js';
+import { showChanges } from './changes.js';
+
+const SHOWN_PARTS = 25;
+const SHOWN_DIFFS = 10;
+const SHOWN_DIFF_LINES = 60;
+
+export function showDiffs(diffs: readonly string[], { terminal }: Context): void {
+  for (const diff of diffs.slice(0, SHOWN_DIFFS)) {
+    const lines = diff.split('\n');
+    terminal.diff(lines.slice(0, SHOWN_DIFF_LINES).join('\n'));
+    terminal.line(['dim', lines.length > SHOWN_DIFF_LINES ? '… (--json has the whole diff)\n' : '']);
+  }
+  if (diffs.length > SHOWN_DIFFS)
+    terminal.line(['dim', `--json has ${count(diffs.length - SHOWN_DIFFS, 'more diff')}.\n`]);
+}
+
+export function showImport(report: ImportReport, context: Context): void {
+  const { applied, dir, parts, differences, takeover, changes, findings } = report;
+  const { terminal, dryRun, cwd } = context;
+  showDiffs(
+    differences.map(({ diff }) => diff),
+    context,
+  );
+  if (changes.length === 0) {
+    terminal.line(applied && !hasErrors(findings) ? 'Nothing new to import.' : 'Nothing was imported.');
+    return;
+  }
+  const files = new Set(parts.flatMap(({ from }) => from));
+  terminal.line(`${dryRun ? 'Would make' : 'Made'} ${count(parts.length, 'part')} from ${count(files.size, 'file')}:`);
+  const shown = dryRun ? parts : parts.slice(0, SHOWN_PARTS);
+  const rows = shown.map(({ file, from }): Span[] => [
+    ['green', '+'],
+    terminal.path(file),
+    [
+      'dim',
+      `from ${someOf(
+        from.map((path) => terminal.path(path)),
+        3,
+      )}`,
+    ],
+  ]);
+  terminal.table(rows, { indent: '  ' });
+  if (shown.length < parts.length) terminal.line(['dim', `  and ${count(parts.length - shown.length, 'more part')}`]);
+  const isListed = ({ action, path }: (typeof changes)[number]): boolean =>
+    action === 'create' && isInside(`${dir}/parts`, path);
+  showChanges(
+    changes.filter((change) => !isListed(change)),
+    context,
+  );
+
+  const skipped = new Set(findings.filter(({ severity }) => severity === 'error').map(({ file }) => file));
+  if (skipped.size > 0)
+    terminal.line('\n', ['red', `Skipped ${count(skipped.size, 'file')}`], '; the errors are above.');
+  if (dryRun) return;
+  const top = basename(dir) === NESTED_FOLDER ? dirname(dir) : dir;
+  const flag = isInside(top, cwd) ? '' : ` -C ${terminal.path(top)}`;
+  const here = takeover.filter((name) => name !== USER_SURFACE);
+  terminal.line(
+    `\nRun \`ace build${flag}\`.`,
+    here.length > 0 ? ` It takes over the originals of ${here.join(', ')}, after a backup.` : '',
+  );
+  if (takeover.includes(USER_SURFACE))
+    terminal.line(`\`ace install ${USER_SURFACE}${flag}\` takes over those in your home folder, after a backup.`);
+}

@@ -1,0 +1,70 @@
+import { join } from 'node:path';
+import { isMapping, type Mapping } from '../core/mapping.js';
+import { splitList } from '../core/text.js';
+import type { PartKind } from '../source/part.js';
+import type { Proposal } from './model.js';
+import { markdownWith, withKeys, yamlWith } from './part-text.js';
+
+export const KIND_FOLDERS: Record<PartKind, string> = {
+  text: '',
+  skill: 'skills/',
+  agent: 'agents/',
+  command: 'commands/',
+  mcp: 'mcp/',
+};
+
+export function partFile(
+  factoryDir: string,
+  { id, kind, existing }: Pick<Proposal, 'id' | 'kind' | 'existing'>,
+): string {
+  const ending = kind === 'skill' ? '/SKILL.md' : kind === 'mcp' ? '.yaml' : '.md';
+  return existing?.part.file ?? join(factoryDir, 'parts', id + ending);
+}
+
+export function partText({ kind, keys, body, pieces, existing }: Proposal): string {
+  if (kind === 'mcp') return yamlWith(existing?.text ?? '', keys);
+  return existing ? withKeys(existing.text, keys) : markdownWith(pieces[0]?.header ?? '', keys, body);
+}
+
+export function listOf(value: unknown): string[] {
+  return [value ?? []].flat().flatMap((item) => splitList(String(item ?? '')));
+}
+
+export function mappingOf(value: unknown): Mapping {
+  return isMapping(value) ? value : {};
+}
+
+export function isAlwaysOn({ kind, keys, body }: Pick<Proposal, 'kind' | 'keys' | 'body'>): boolean {
+  return kind === 'text' && !keys.paths && !keys.when && !keys.manual && body.trim() !== '';
+}
+
+export function admits({ keys }: Pick<Proposal, 'keys'>, surface: string): boolean {
+  const holds = (list: unknown): boolean => listOf(list).some((name) => name.toLowerCase() === surface);
+  return !holds(keys.exclude) && (keys.surfaces === undefined || holds(keys.surfaces));
+}
+
+export function exclude(proposal: Proposal, surface: string): void {
+  if (admits(proposal, surface))
+    proposal.keys = { ...proposal.keys, exclude: [...listOf(proposal.keys.exclude), surface] };
+}
+
+export function admit(proposal: Proposal, surface: string): void {
+  if (admits(proposal, surface)) return;
+  const { keys } = proposal;
+  const excluded = listOf(keys.exclude).filter((name) => name !== surface);
+  const surfaces = keys.surfaces === undefined ? undefined : [...new Set([...listOf(keys.surfaces), surface])];
+  proposal.keys = { ...keys, surfaces, exclude: excluded.length > 0 ? excluded : undefined };
+}
+
+export function overridesOn({ keys }: Pick<Proposal, 'keys'>, surface = ''): Mapping {
+  return mappingOf(mappingOf(keys.overrides)[surface]);
+}
+
+export function override(proposal: Pick<Proposal, 'keys'>, surface: string, values: Mapping): void {
+  if (Object.keys(values).length === 0) return;
+  const overrides = {
+    ...mappingOf(proposal.keys.overrides),
+    [surface]: { ...overridesOn(proposal, surface), ...values },
+  };
+  proposal.keys = { ...proposal.keys, overrides };
+}

@@ -1,0 +1,104 @@
+import { type Heading, scanMarkdown, trimBlankLines } from '../core/markdown.js';
+import { slug } from '../core/names.js';
+import type { Part } from '../source/part.js';
+import type { Piece } from './model.js';
+import { defined } from './part-text.js';
+
+const LONG_LINES = 30;
+const LONG_SECTIONS = 3;
+const NAME_LENGTH = 48;
+
+interface Section {
+  /** The zero-based line on which it starts. */
+  start: number;
+  heading?: Heading;
+  text: string;
+}
+
+/** Text for comparing: without the blank lines, trailing spaces and heading depth in which copies differ. */
+export function essence(text: string): string {
+  return text
+    .split('\n')
+    .flatMap((line) => line.trimEnd().replace(/^#+ /, '# ') || [])
+    .join('\n');
+}
+
+/** A file name from a heading. Words in another script keep their letters. */
+export function nameFromHeading(heading: string): string {
+  const words = heading.replace(/\]\([^)]*\)|<[^>]*>|['’]/g, '').replace(/^\d+[.)]\s+/, '');
+  const isLatin = !/(?![a-z])\p{L}/iu.test(words.normalize('NFKD'));
+  const name = isLatin ? slug(words) : (words.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).join('-');
+  const letters = [...name];
+  return (
+    (letters.length > NAME_LENGTH
+      ? letters
+          .slice(0, NAME_LENGTH + 1)
+          .join('')
+          .replace(/-[^-]*$/, '')
+      : name) || 'section'
+  );
+}
+
+/** Cuts at the headings that the build puts back at the same depth: under a lone title, or else at the top level. */
+function sectionsOf(text: string): Section[] {
+  const { lines, headings } = scanMarkdown(text);
+  const top = headings.reduce((level, heading) => Math.min(level, heading.level), 6);
+  const hasTitle = top === 1 && headings.every(({ level }, index) => (level === 1) === (index === 0));
+  const cuts = headings.filter(({ level }) => level === (hasTitle ? 2 : top));
+  const starts = [{ index: 0 }, ...cuts];
+  return starts
+    .map(({ index }, at) => ({
+      start: index,
+      heading: cuts[at - 1],
+      text: trimBlankLines(lines.slice(index, starts[at + 1]?.index).join('\n')),
+    }))
+    .filter((section) => section.text !== '');
+}
+
+function withIncluded(piece: Piece): Piece[] {
+  return [piece, ...(piece.includes ?? []).flatMap((include) => withIncluded(include.piece))];
+}
+
+/**
+ * Gives the function that turns a piece into the pieces of its sections and imports, in reading order. A root file is
+ * split if it is long, or if another file has one of its sections. One that another file holds whole stays whole.
+ */
+export function splitter(all: readonly Piece[], parts: readonly Part[], isOn: boolean): (piece: Piece) => Piece[] {
+  const documents = all.flatMap(withIncluded).filter(({ kind }) => kind === 'text');
+  const unsplit = new Set(
+    [...documents.filter(({ isSection }) => !isSection), ...parts].map(({ body }) => essence(body)),
+  );
+  const marksOf = ({ text, heading }: Section): string[] => [essence(text), ...(heading ? [heading.text] : [])];
+  const holders = new Map<string, Set<string>>();
+  for (const { body } of documents.filter(({ isSection }) => isSection)) {
+    const whole = essence(body);
+    for (const mark of sectionsOf(body).flatMap(marksOf))
+      holders.set(mark, (holders.get(mark) ?? new Set()).add(whole));
+  }
+  const isShared = (section: Section): boolean =>
+    marksOf(section).some((mark) => unsplit.has(mark) || (holders.get(mark)?.size ?? 0) > 1);
+
+  const split = (piece: Piece): Piece[] => {
+    const { body, includes = [] } = piece;
+    if (!piece.isSection) return [piece, ...includes.flatMap((include) => split(include.piece))];
+    const found = sectionsOf(body);
+    const isLong = found.length >= LONG_SECTIONS || body.split('\n').length > LONG_LINES;
+    const isCut = isOn && found.length > 1 && !unsplit.has(essence(body)) && (isLong || found.some(isShared));
+    const sections = isCut ? found : found.slice(0, 1).map((first) => ({ ...first, text: trimBlankLines(body) }));
+    const firstLine = body.split('\n').findIndex((line) => line.trim() !== '');
+    const included = (from: number, to: number): Piece[] =>
+      includes.filter(({ line }) => line > from && line <= to).flatMap((include) => split(include.piece));
+    const end = Number.POSITIVE_INFINITY;
+    return [
+      ...included(-1, sections.length > 0 ? firstLine : end),
+      ...sections.flatMap(({ start, heading, text }, index) => {
+        const lead = piece.name === 'instructions' ? 'overview' : piece.name;
+        const name = !isCut ? piece.name : heading ? nameFromHeading(heading.text) : lead;
+        const own = index === 0 ? {} : { header: '', keys: defined({ dir: piece.keys.dir, scope: piece.keys.scope }) };
+        const after = included(Math.max(start, firstLine), sections[index + 1]?.start ?? end);
+        return [{ ...piece, ...own, name, body: `${text}\n` }, ...after];
+      }),
+    ];
+  };
+  return split;
+}

@@ -1,0 +1,107 @@
+import { readFileSync, readlinkSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { REPOSITORY, repositoryArea } from '../build/areas.js';
+import type { Lock } from '../build/lock.js';
+import { buildLedger } from '../build/plan-build.js';
+import type { Finding } from '../core/findings.js';
+import { fingerprint } from '../core/hash.js';
+import { isInside, lstat, realPath, toPosix } from '../core/paths.js';
+import type { RenderedSurface } from '../render/model.js';
+import type { Factory } from '../source/factory.js';
+import { jsonFingerprint, keyOf, linkFingerprint } from '../sync/entries.js';
+import type { Ledger } from '../sync/ledger.js';
+import { planSync } from '../sync/reconcile.js';
+import { finding } from './codes.js';
+import type { Piece, Proposal, Site, Source } from './model.js';
+
+/** An original that the next build may replace or remove, after a backup, while it has this hash. */
+export interface Claim {
+  area: string;
+  key: string;
+  owner: string;
+  hash: string;
+}
+
+export function sitePath(site: Site, file: string): string {
+  return toPosix(relative(site.root, file));
+}
+
+/** Claims an original only if its own tool gets every piece of it back. */
+export function claimsOf(
+  readings: readonly { source: Source; pieces: Piece[] }[],
+  carriers: Map<Piece, Proposal[]>,
+  rendered: readonly RenderedSurface[],
+  findings: Finding[],
+): Claim[] {
+  const reached = new Set(
+    rendered.flatMap(({ surface, placements }) =>
+      placements.flatMap(({ id, files }) => (files.length > 0 ? `${surface.name}\0${id}` : [])),
+    ),
+  );
+  return readings.flatMap(({ source: { site, tool: owner, file, format }, pieces }) => {
+    if (!site || !owner || format === 'settings') return [];
+    const isCarried = (piece: Piece): boolean => {
+      const lost = carriers.get(piece)?.find(({ id }) => !reached.has(`${owner}\0${id}`));
+      const message = `${owner} does not get the part ${lost?.id}, so the build leaves this original alone.`;
+      if (lost) findings.push(finding('import-left', message, { file }));
+      return !lost;
+    };
+    const { area } = site;
+    if (format === 'servers')
+      return pieces.filter(isCarried).flatMap(({ entry, name }) => {
+        const key = entry && keyOf({ kind: 'json', path: sitePath(site, file), parent: entry.parent, name });
+        return key ? [{ area, key, owner, hash: jsonFingerprint(entry.value) }] : [];
+      });
+    if (!pieces.every(isCarried)) return [];
+    const top = format === 'skill' ? dirname(file) : file;
+    // A link into a library is not the factory's to replace.
+    if (format !== 'root' && !isInside(realPath(site.root), realPath(top))) return [];
+    const resources = pieces.flatMap((piece) => piece.resources ?? []).map(({ path }) => join(top, path));
+    return [...new Set([file, ...resources].map((path) => firstLink(top, path) ?? path))].map((path) => {
+      const hash = lstat(path)?.isSymbolicLink()
+        ? linkFingerprint(readlinkSync(path))
+        : fingerprint(readFileSync(path));
+      return { area, key: sitePath(site, path), owner, hash };
+    });
+  });
+}
+
+/** The first link on the way from `top` to a file. The link is what is taken over, never its target. */
+function firstLink(top: string, file: string): string | undefined {
+  return (
+    (file === top ? undefined : firstLink(top, dirname(file))) ?? (lstat(file)?.isSymbolicLink() ? file : undefined)
+  );
+}
+
+export function recordClaims(ledger: Ledger, claims: readonly Claim[]): Ledger {
+  for (const { area, key, owner, hash } of claims) ledger.record(area, key, { owner, hashes: [hash], takeover: true });
+  return ledger;
+}
+
+/** Those of `wanted` that can join the installed surfaces without a conflict, found by planning the next build. */
+export function installable(
+  wanted: readonly string[],
+  installed: readonly string[],
+  { factory, lock, rendered, claims }: { factory: Factory; lock: Lock; rendered: RenderedSurface[]; claims: Claim[] },
+  findings: Finding[],
+): string[] {
+  const conflicts = (added: readonly string[]): Finding[] => {
+    const names = [...installed, ...added];
+    const found: Finding[] = [];
+    const own = claims.filter(({ area, owner }) => area === REPOSITORY && names.includes(owner));
+    const surfaces = rendered.filter(({ surface }) => names.includes(surface.name));
+    const { area } = repositoryArea({ factory, lock, findings: found, covers: () => true }, surfaces, names);
+    planSync(recordClaims(buildLedger(factory.dir, []), own), [area], found);
+    return found.filter(({ severity }) => severity === 'error');
+  };
+  if (wanted.length === 0 || conflicts(wanted).length === 0) return [...wanted];
+  const known = new Set(conflicts([]).map(({ file }) => file));
+  const accepted: string[] = [];
+  for (const name of wanted) {
+    const conflict = conflicts([...accepted, name]).find(({ file }) => !known.has(file));
+    const message = `${conflict?.message} So ${name} is not added to \`install\`, and its files stay as they are.`;
+    if (conflict) findings.push(finding('import-not-installed', message, { file: conflict.file }));
+    else accepted.push(name);
+  }
+  return accepted;
+}

@@ -1,0 +1,221 @@
+import { describe, expect, it } from 'vitest';
+import { sandbox, skill } from '../support/sandbox.js';
+import { errorsOf, GUIDE, importAndBuild, parsed } from './support.js';
+
+const REPOSITORY = {
+  'CLAUDE.md': GUIDE,
+  '.cursorrules': GUIDE.replace('tabs', 'spaces'),
+  '.claude/rules/go.md': '---\npaths: "**/*.go"\n---\nRun gofmt.\n',
+  '.claude/skills/claude-helper/SKILL.md': skill('claude-helper'),
+  '.agents/skills/claude-helper/SKILL.md': skill('claude-helper', 'Other.', 'Other steps.\n'),
+  '.mcp.json': '{"mcpServers": {"db": {"command": "db"}}}',
+};
+
+describe('originals', () => {
+  it('are never changed by an import, and are backed up by the build that takes them over', () => {
+    const box = sandbox(REPOSITORY);
+    box.ace('import');
+    expect(box.tree()).toMatchObject(REPOSITORY);
+    expect(box.ace('build').status).toBe(0);
+    expect(Object.values(box.tree('.ace-state/backups'))).toEqual(
+      expect.arrayContaining([GUIDE, REPOSITORY['.cursorrules']]),
+    );
+  });
+
+  it('are a conflict again if they change before the build, until they are imported again', () => {
+    const box = sandbox({ 'CLAUDE.md': GUIDE });
+    box.ace('import');
+    box.append('CLAUDE.md', '\n## Later\n\nOne more thing.\n');
+    expect(box.json('build').codes).toContain('conflict-foreign');
+    expect(importAndBuild(box).ids).toEqual(['later']);
+  });
+
+  it('stay, with their surface not installed, if a file that was not imported is in the way', () => {
+    const box = sandbox({ ...REPOSITORY, 'note.md': 'A note.\n' });
+    expect(importAndBuild(box, ['.claude/rules', 'note.md']).codes).toEqual(['import-not-installed']);
+    expect(box.tree()).toMatchObject(REPOSITORY);
+  });
+
+  it('stay if their surface is taken out of `install` before the build', () => {
+    const box = sandbox({ '.cursorrules': 'Use tabs.\n' });
+    box.ace('import');
+    box.write({ 'ace.yaml': 'name: shop\n' });
+    expect(box.ace('build').status).toBe(0);
+    expect(box.read('.cursorrules')).toBe('Use tabs.\n');
+  });
+
+  it('are not read through a link that leaves the repository', () => {
+    const box = sandbox({ '~/private.md': 'Private.\n', 'AGENTS.md': 'Shared.\n' });
+    box.link('CLAUDE.md', box.path('~/private.md'));
+    expect(importAndBuild(box).codes).toEqual(['import-linked']);
+    expect(box.tree('parts')).toEqual({ 'instructions.md': 'Shared.\n' });
+  });
+});
+
+describe('a second import', () => {
+  it.each([
+    ['at once', () => {}],
+    ['after a build', (box) => box.ace('build')],
+    ['after a part was edited', (box) => box.write({ 'parts/build.md': '## Build\n\nSomething else.\n' })],
+    ['on another machine', (box) => box.remove('.ace-state')],
+  ])('adds nothing %s', (_, between) => {
+    const box = sandbox(REPOSITORY);
+    box.ace('import');
+    between(box);
+    const before = box.tree();
+    expect(box.json('import')).toMatchObject({ status: 0, parts: [], changes: [] });
+    expect(box.tree()).toEqual(before);
+    expect(errorsOf(box.json('build'))).toEqual([]);
+  });
+
+  it('points to adopt for an edited output', () => {
+    const box = sandbox({ 'CLAUDE.md': GUIDE });
+    importAndBuild(box);
+    box.append('CLAUDE.md', 'More.\n');
+    expect(box.json('import')).toMatchObject({ parts: [], codes: ['import-edited'] });
+  });
+});
+
+describe('problems', () => {
+  it('imports the good files, reports each bad one with its line, and exits 1', () => {
+    const box = sandbox({
+      '.cursor/rules/good.mdc': '---\nalwaysApply: true\n---\nGood.\n',
+      '.cursor/rules/legacy.mdc': Buffer.from('Fine\ncaf\xe9\n', 'latin1'),
+      '.cursor/rules/open.mdc': '---\nglobs: *.ts\n\nText.\n',
+      '.cursor/rules/script.mdc': '---js\n{ a: process.exit(7) }\n---\nText.\n',
+      '.claude/agents/mute.md': 'No description.\n',
+      '.claude/settings.json': '{"hooks": {"Stop": []}, "permissions": {"allow": []}}',
+      '.mcp.json': '{\n"mcpServers": {',
+    });
+    const report = box.json('import');
+    expect(report).toMatchObject({ status: 1, applied: true, parts: [{ id: 'good' }] });
+    expect(report.findings.map(({ code, file, line }) => [code, file.slice(box.dir.length + 1), line])).toEqual([
+      ['import-unsupported', '.claude/settings.json', undefined],
+      ['encoding', '.cursor/rules/legacy.mdc', 2],
+      ['frontmatter-unclosed', '.cursor/rules/open.mdc', 1],
+      ['frontmatter-language', '.cursor/rules/script.mdc', 1],
+      ['invalid-value', '.claude/agents/mute.md', 1],
+      ['import-skipped', '.mcp.json', 2],
+    ]);
+    expect(box.ace('build').status).toBe(0);
+    expect(Object.keys(box.tree('.cursor/rules'))).toHaveLength(4);
+  });
+
+  it('fails, and makes no factory, when there is nothing to import', () => {
+    const box = sandbox({ 'logo.png': 'x' });
+    expect(box.json('import')).toMatchObject({ status: 1, codes: ['import-nothing'] });
+    expect(box.json('import gone.md logo.png')).toMatchObject({
+      status: 1,
+      codes: ['import-skipped', 'import-skipped'],
+    });
+    expect(box.exists('.ace-state') || box.exists('ace.yaml')).toBe(false);
+  });
+
+  it('writes nothing in a dry run, or under --strict with a warning', () => {
+    const box = sandbox(REPOSITORY);
+    expect(box.ace('import --dry-run').stdout).toContain('parts/code-style.md');
+    expect(box.ace('import --strict').status).toBe(1);
+    expect(box.tree()).toEqual(REPOSITORY);
+  });
+
+  it('never overwrites on a name clash', () => {
+    const own = { 'parts/Style.md': 'Mine.\n', 'parts/skills/ship/SKILL.md': skill('ship', 'Mine.') };
+    const box = sandbox({
+      ...own,
+      'in/style.md': 'Theirs.\n',
+      'in/ship/SKILL.md': skill('ship', 'Theirs.'),
+      'in/ship.mdc': '---\ndescription: D\n---\nR.\n',
+    });
+    const { ids, codes } = importAndBuild(box, ['in']);
+    expect([ids, new Set(codes)]).toEqual([['skills/ship-2', 'ship-3', 'style-2'], new Set(['import-renamed'])]);
+    expect(box.tree()).toMatchObject(own);
+    box.remove('.ace-state');
+    expect(box.json('import in').parts).toEqual([]);
+  });
+});
+
+describe('limits', () => {
+  const sections = (total) =>
+    Array.from({ length: total }, (_, index) => `## Topic ${index}\n\n${`Fact ${index}. `.repeat(500)}\n`).join('\n');
+
+  it.each([
+    ['claude-helper', 'Fine.'],
+    ['tagged', 'Use for <b> tags.'],
+    ['wordy', 'x'.repeat(1025)],
+  ])('keeps the skill %s from Claude.ai, which would refuse it', (name, description) => {
+    const box = sandbox({ [`.claude/skills/${name}/SKILL.md`]: skill(name, description) });
+    expect(importAndBuild(box).codes).toEqual(['import-excluded']);
+    expect(parsed(box, `parts/skills/${name}/SKILL.md`).data.exclude).toEqual(['claude-ai']);
+    expect(box.read(`.claude/skills/${name}/SKILL.md`)).toBe(skill(name, description));
+  });
+
+  it("leaves out only as many rules as Claude.ai's bundle cannot hold", () => {
+    const rules = Array.from({ length: 205 }, (_, index) => [
+      `.cursor/rules/r${index}.mdc`,
+      `---\nglobs: d${index}/**\n---\nRule ${index}.\n`,
+    ]);
+    const box = sandbox(Object.fromEntries(rules));
+    expect(importAndBuild(box).codes).toEqual(['import-excluded']);
+    expect(Object.keys(box.tree('dist-context/claude-ai/skills/repo-context'))).toHaveLength(200);
+  });
+
+  it('leaves a rule that is too long for Windsurf where it is', () => {
+    const long = `---\ntrigger: always_on\n---\n${'word '.repeat(2500)}\n`;
+    const box = sandbox({ '.windsurf/rules/long.md': long, '.windsurf/rules/short.md': 'Short.\n' });
+    expect(importAndBuild(box).codes).toEqual(['import-excluded', 'import-left']);
+    expect(box.tree('.windsurf')).toEqual({ 'rules/long.md': long });
+  });
+
+  it("keeps another tool's text out of a full AGENTS.md, and makes its own last sections lazy", () => {
+    const box = sandbox({ 'AGENTS.md': sections(10), 'CLAUDE.md': 'Only a little.\n' });
+    expect(importAndBuild(box).codes).toEqual(['import-excluded', 'import-deferred']);
+    expect(box.read('AGENTS.md')).toMatch(/Fact 6.*read `.context\/topic-9.md`/s);
+    expect(box.read('.context/topic-9.md')).toContain('Fact 9.');
+  });
+});
+
+describe('the factory', () => {
+  it('keeps the comments and line ends of an ace.yaml, and works after init', () => {
+    const box = sandbox({ 'CLAUDE.md': GUIDE, 'AGENTS.md': GUIDE });
+    box.ace('init');
+    const before = box.read('ace.yaml').replaceAll('\n', '\r\n');
+    box.write({ 'ace.yaml': before });
+    importAndBuild(box);
+    expect(box.read('ace.yaml')).toBe(before.replaceAll(']', ', agents-md]'));
+    expect(box.read('CLAUDE.md')).toMatch(/Replace this line.*A small shop/s);
+  });
+
+  it('goes in .ace/ at the top of the repository when parts/ is taken', () => {
+    const box = sandbox({ 'CLAUDE.md': GUIDE, 'parts/bolt.stl': 'solid', 'src/a.ts': '' });
+    box.git('init -q');
+    expect(box.json('import', { cwd: 'src' }).dir).toBe(box.path('.ace'));
+    expect(box.ace('build').status).toBe(0);
+    expect(box.read('CLAUDE.md')).toContain('Generated by ACE');
+  });
+
+  it("reads the user's layer into global parts, which only `ace install` puts back", () => {
+    const box = sandbox({
+      '~/.claude/CLAUDE.md': GUIDE,
+      '~/.codex/AGENTS.md': GUIDE,
+      '~/.claude/skills/a/SKILL.md': skill('a'),
+      '~/.claude/skills/synced/b/SKILL.md': skill('b'),
+      '~/.claude/projects/x/notes.md': 'No.\n',
+      '~/code/CLAUDE.md': 'No.\n',
+    });
+    const { dir, parts, status } = box.json('import --global', { cwd: '~' });
+    expect([status, dir, parts.length]).toEqual([0, box.path('~/ace-context'), 5]);
+    expect(parsed(box, '~/ace-context/parts/skills/a/SKILL.md').data.scope).toBe('global');
+    expect(box.json('build', { cwd: dir }).findings).toEqual([]);
+    expect(box.read('~/.claude/CLAUDE.md')).toBe(GUIDE);
+    expect(box.ace('install claude-code-user', { cwd: dir }).status).toBe(0);
+    expect(box.read('~/.claude/CLAUDE.md')).toMatch(/Generated by ACE.*A small shop/s);
+    expect(box.json('import --global', { cwd: '~' }).parts).toEqual([]);
+  });
+
+  it("never copies the user's layer into a repository's files", () => {
+    const box = sandbox({ '~/.claude/CLAUDE.md': 'Call me Sam.\n', 'CLAUDE.md': GUIDE });
+    box.ace('import --global');
+    importAndBuild(box);
+    expect(box.read('CLAUDE.md')).not.toContain('Sam');
+  });
+});
