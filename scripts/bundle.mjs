@@ -4,6 +4,8 @@ import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import Handlebars from 'handlebars';
+import { parse } from 'yaml';
 import { vocabulary } from '../src/audit/vocabulary.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -39,6 +41,21 @@ const sdksApart = {
   },
 };
 
+const prebuilt = {
+  name: 'prebuilt',
+  setup(bundler) {
+    const mapOf = (folder, prepare) => {
+      const texts = readdirSync(join(root, folder)).map((file) => readFileSync(join(root, folder, file), 'utf8'));
+      return `new Map([${texts.map((text) => `[${JSON.stringify(text)}, () => (${prepare(text)})]`)}])`;
+    };
+    bundler.onLoad({ filter: /core[\\/]prebuilt\.ts$/ }, () => ({
+      contents: `
+        export const parsedSurfaces = ${mapOf('surfaces', (text) => JSON.stringify(parse(text)))};
+        export const compiledTemplates = ${mapOf('templates', (text) => Handlebars.precompile(text, { noEscape: true, strict: true }))};`,
+    }));
+  },
+};
+
 function licenceNotices(inputs) {
   const folders = new Set(inputs.map((input) => input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0]).filter(Boolean));
   const notices = [...folders].map((folder) => {
@@ -68,7 +85,7 @@ const common = {
   minifySyntax: true,
   legalComments: 'none',
   metafile: true,
-  plugins: [withoutUnused],
+  plugins: [withoutUnused, prebuilt],
   logLevel: 'error',
 };
 

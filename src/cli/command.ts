@@ -5,6 +5,7 @@ import { finding } from '../core/codes.js';
 import { type Finding, FindingError, type Report, withoutRepeats } from '../core/findings.js';
 import { realPath } from '../core/paths.js';
 import { messageOf } from '../core/text.js';
+import { stdout } from './streams.js';
 import { Terminal } from './terminal.js';
 
 export interface CommandSpec {
@@ -66,7 +67,7 @@ export async function respond<Result extends Report>(
   const ok = !findings.some(({ severity }) => severity === 'error' || (context.strict && severity === 'warning'));
   process.exitCode = ok ? 0 : 1;
   if (context.json) {
-    process.stdout.write(`${JSON.stringify({ ok, ...result, findings })}\n`);
+    stdout.write(`${JSON.stringify({ ok, ...result, findings })}\n`);
     return;
   }
   context.terminal.findings(findings);

@@ -13,7 +13,7 @@ const folder = join(tmpdir(), `ace-code-cache-${user ?? 'user'}`);
 const command = process.argv
   .slice(2)
   .find((word, index, words) => /^[a-z]{3,9}$/.test(word) && words[index - 1] !== '-C');
-const cacheFile = join(folder, `${command ?? 'help'}-${process.version}-${process.arch}`);
+const cacheFile = join(folder, `${command ?? 'help'}-${process.version}-${__dirname.replace(/\W+/g, '-').slice(-120)}`);
 
 /** Whoever can write there decides what runs. */
 function isPrivate(): boolean {

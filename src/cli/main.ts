@@ -1,25 +1,24 @@
 import { Command, CommanderError } from 'commander';
 import { finding } from '../core/codes.js';
-import { errorCode, packageVersion } from '../core/paths.js';
+import { packageVersion } from '../core/paths.js';
 import { registerAudit } from './commands/audit.js';
 import { registerBuild } from './commands/build.js';
 import { registerDeliver } from './commands/deliver.js';
 import { registerImport } from './commands/import.js';
 import { registerLibrary } from './commands/library.js';
 
+import { stdout } from './streams.js';
+
 const WRONG_USAGE = 2;
 
 export async function main(argv: string[]): Promise<void> {
-  process.stdout.on('error', (error) => {
-    // A reader such as `head` may leave early; the command still finishes its writes.
-    if (errorCode(error) !== 'EPIPE') throw error;
-  });
   const program = new Command('ace')
     .description('Write context once; give every AI tool the best form it accepts.')
     .version(packageVersion())
     .option('-C <dir>', 'run as if started in this directory')
     .option('--json', 'print one JSON object, with `ok` and `findings`')
     .option('--strict', 'exit 1 on warnings too')
+    .configureOutput({ writeOut: (text) => stdout.write(text) })
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError('Add --help for usage and examples.')
     .exitOverride();

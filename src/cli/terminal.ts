@@ -1,6 +1,7 @@
 import type { Finding, Severity } from '../core/findings.js';
 import { displayPath } from '../core/paths.js';
 import { digits } from '../core/text.js';
+import { type Stream, stderr, stdout } from './streams.js';
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
 const SEVERITY_STYLES: Record<Severity, Style> = { info: 'cyan', warning: 'yellow', error: 'red' };
@@ -23,8 +24,8 @@ function textOf(span: Span): string {
   return printable(typeof span === 'string' ? span : span[1]);
 }
 
-function writeLine(stream: NodeJS.WriteStream, spans: readonly Span[]): void {
-  const hasColour = stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+function writeLine(stream: Stream, spans: readonly Span[]): void {
+  const hasColour = stream.isTerminal && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
   const paint = (span: Span): string =>
     hasColour && typeof span !== 'string' ? `\x1b[${STYLES[span[0]]}m${textOf(span)}\x1b[0m` : textOf(span);
   stream.write(`${spans.map(paint).join('')}\n`);
@@ -41,7 +42,7 @@ export class Terminal {
   }
 
   get columns(): number {
-    return process.stdout.columns || 100;
+    return (stdout.isTerminal && process.stdout.columns) || 100;
   }
 
   path(file: string): string {
@@ -49,7 +50,7 @@ export class Terminal {
   }
 
   line(...spans: Span[]): void {
-    writeLine(process.stdout, spans);
+    writeLine(stdout, spans);
   }
 
   /** Aligned columns. `rightAligned` lists column indexes. */
@@ -83,22 +84,17 @@ export class Terminal {
     );
     for (const [index, { code, severity, message, file, line, hint }] of sorted.entries()) {
       const place = file ? `${this.path(file)}${line ? `:${line}` : ''}: ` : '';
-      writeLine(process.stderr, [
-        [SEVERITY_STYLES[severity], `${severity} `],
-        ['bold', place],
-        message,
-        ['dim', ` [${code}]`],
-      ]);
-      if (hint && hint !== sorted[index + 1]?.hint) writeLine(process.stderr, [['dim', '  fix: '], hint]);
+      writeLine(stderr, [[SEVERITY_STYLES[severity], `${severity} `], ['bold', place], message, ['dim', ` [${code}]`]]);
+      if (hint && hint !== sorted[index + 1]?.hint) writeLine(stderr, [['dim', '  fix: '], hint]);
     }
-    if (sorted.length > 0) writeLine(process.stderr, []);
+    if (sorted.length > 0) writeLine(stderr, []);
   }
 
   /** A passing line for long work, only on a terminal. Without arguments it clears that line. */
   readonly progress = (step?: string, done = 0, total = 0): void => {
-    if (step === undefined ? !this.#showsProgress : Date.now() < this.#nextProgress || !process.stderr.isTTY) return;
+    if (step === undefined ? !this.#showsProgress : Date.now() < this.#nextProgress || !stderr.isTerminal) return;
     const counter = total > 0 ? ` ${digits(done)}/${digits(total)}` : '';
-    process.stderr.write(`\r\x1b[K${step === undefined ? '' : printable(step) + counter}`);
+    stderr.write(`\r\x1b[K${step === undefined ? '' : printable(step) + counter}`);
     this.#showsProgress = step !== undefined;
     this.#nextProgress = Date.now() + 80;
   };

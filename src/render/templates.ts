@@ -2,10 +2,12 @@ import Handlebars from 'handlebars';
 import type { Finding } from '../core/findings.js';
 import { isMapping, type Mapping } from '../core/mapping.js';
 import { didYouMean } from '../core/names.js';
+import { compiledTemplates } from '../core/prebuilt.js';
 import { count, MAX_TEXT_BYTES, messageOf, readText } from '../core/text.js';
 import { definitionFiles } from '../source/surfaces.js';
 import { finding } from './codes.js';
 
+// scripts/bundle.mjs compiles the built-in templates with the same options.
 const OPTIONS = { noEscape: true, strict: true };
 const MAX_STEPS = 1_000_000;
 const PROBED_BY_HANDLEBARS = new Set(['toHTML', 'hasOwnProperty', 'constructor']);
@@ -44,7 +46,7 @@ export class Templates {
     for (const [name, file] of this.#files) {
       const source = { text: readText(file, findings) ?? '', file, firstLine: 1 };
       this.#sources.set(name, source);
-      this.#engine.registerPartial(name, source.text.replace(/(?<!\n)$/, '\n'));
+      this.#engine.registerPartial(name, this.#compile(source.text.replace(/(?<!\n)$/, '\n')));
       if (own.has(name)) this.#guarded(source, findings, () => void this.#engine.parse(source.text));
     }
   }
@@ -59,10 +61,19 @@ export class Templates {
   }
 
   render(source: TemplateSource, context: Mapping, helpers: Helpers, findings: Finding[]): string {
-    const template = this.#compiled.get(source.text) ?? this.#engine.compile(source.text, OPTIONS);
-    this.#compiled.set(source.text, template);
+    const template = this.#compile(source.text);
     const budget = { steps: MAX_STEPS };
     return this.#guarded(source, findings, () => template(checked(context, '', budget), { helpers })) ?? '';
+  }
+
+  #compile(text: string): Handlebars.TemplateDelegate {
+    let template = this.#compiled.get(text);
+    if (!template) {
+      const prebuilt = compiledTemplates.get(text)?.();
+      template = prebuilt ? this.#engine.template(prebuilt) : this.#engine.compile(text, OPTIONS);
+      this.#compiled.set(text, template);
+    }
+    return template;
   }
 
   #guarded(source: TemplateSource, findings: Finding[], run: () => string | undefined): string | undefined {

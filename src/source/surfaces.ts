@@ -4,6 +4,7 @@ import type { Finding } from '../core/findings.js';
 import { isMapping, type Mapping } from '../core/mapping.js';
 import { didYouMean } from '../core/names.js';
 import { packageRoot, realPath } from '../core/paths.js';
+import { parsedSurfaces } from '../core/prebuilt.js';
 import { readText } from '../core/text.js';
 import { parseYaml, type YamlMapping } from '../core/yaml.js';
 import { finding } from './codes.js';
@@ -69,7 +70,12 @@ export class Surfaces {
 
   #read(file: string, extending: string[], findings: Finding[]): YamlMapping | undefined {
     const text = readText(file, findings);
-    const yaml = text === undefined ? undefined : parseYaml(text, file, findings);
+    const data = parsedSurfaces.get(text ?? '')?.();
+    const yaml = data
+      ? { data, lineOf: (): number => 1 }
+      : text === undefined
+        ? undefined
+        : parseYaml(text, file, findings);
     if (typeof yaml?.data.extends !== 'string') return yaml;
     const baseName = yaml.data.extends.toLowerCase();
     const where = { file, line: yaml.lineOf('extends') };

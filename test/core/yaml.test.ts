@@ -32,7 +32,13 @@ const value = fc
   .tuple(fc.constantFrom('a', 'e', 'Use', ''), fc.array(pieces, { maxLength: 4 }))
   .map((parts) => parts.flat().join(''));
 const pairs = fc.array(
-  fc.tuple(fc.constantFrom('name', 'Name', 'description', 'paths', 'on', 'null', 'constructor', 'a-b'), value),
+  fc.tuple(
+    fc.constantFrom('name', 'Name', 'description', 'paths', 'on', 'null', 'constructor', 'a-b', 'tags', '# note'),
+    fc.oneof(
+      value,
+      value.map((words) => `[a, ${words}]`),
+    ),
+  ),
   { maxLength: 3 },
 );
 
@@ -40,7 +46,7 @@ test('the short cut for plain lines reads and writes exactly as the YAML library
   const read = (parse, text) => {
     const findings = [];
     const result = parse(text, 'file', findings, 3);
-    return [result?.data, result?.lineOf('description'), result?.lineOf('paths', 0), findings];
+    return [result?.data, result?.lineOf('description'), result?.lineOf('tags', 1), findings];
   };
   const agrees = (entries) => {
     const text = entries.map(([key, typed]) => `\n${key}: ${typed}`).join('');

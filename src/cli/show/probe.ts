@@ -1,5 +1,6 @@
 import type { ProbeReport, ProbeResult } from '../../deliver/probe.js';
 import type { Context } from '../command.js';
+import { stdout } from '../streams.js';
 import type { Span } from '../terminal.js';
 
 const RESULTS: Record<ProbeResult['result'], Span> = {
@@ -16,7 +17,7 @@ export function showProbe(
 ): void {
   if (prompt) terminal.line(prompt);
   // A pipe or a file gets the prompt alone.
-  if (prompt && process.stdout.isTTY) {
+  if (prompt && stdout.isTerminal) {
     const check = ['ace probe', surface, ...items, '--check FILE'].join(' ');
     terminal.line(['dim', `\nPaste the text above into a new conversation, save the reply, then run \`${check}\`.`]);
   }
