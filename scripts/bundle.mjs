@@ -11,18 +11,22 @@ import { vocabulary } from '../src/audit/vocabulary.mjs';
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
 
-// Libraries load these at once, for features that ACE does not use: gray-matter's own YAML engine, and commander's
-// subcommands in other programs.
-const UNUSED = { 'js-yaml': 'gray-matter', 'node:child_process': 'commander' };
+// Modules that a library loads at once and ACE has no use for, each with the library and what stands in.
+const UNUSED = {
+  // ACE gives gray-matter another YAML engine.
+  'js-yaml': ['gray-matter', 'exports.safeLoad = exports.safeDump = () => { throw new Error("Not bundled."); };'],
+  // For subcommands that are other programs.
+  'node:child_process': ['commander', ''],
+  // For one check of an argument's type, it loads Node's streams and sockets.
+  assert: ['signal-exit', 'exports.equal = () => {};'],
+};
 const withoutUnused = {
   name: 'without-unused',
   setup(bundler) {
-    bundler.onResolve({ filter: /^(js-yaml|node:child_process)$/ }, ({ path, importer }) =>
-      importer.split(/[\\/]/).includes(UNUSED[path]) ? { path, namespace: 'unused' } : undefined,
+    bundler.onResolve({ filter: new RegExp(`^(${Object.keys(UNUSED).join('|')})$`) }, ({ path, importer }) =>
+      importer.split(/[\\/]/).includes(UNUSED[path][0]) ? { path, namespace: 'unused' } : undefined,
     );
-    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({
-      contents: 'exports.safeLoad = exports.safeDump = () => { throw new Error("This is not bundled."); };',
-    }));
+    bundler.onLoad({ filter: /./, namespace: 'unused' }, ({ path }) => ({ contents: UNUSED[path][1] }));
   },
 };
 
