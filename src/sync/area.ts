@@ -1,5 +1,5 @@
 import { readFileSync, readlinkSync, type Stats } from 'node:fs';
-import { dirname, join, posix, relative, resolve } from 'node:path';
+import { dirname, join, posix, relative, resolve, sep } from 'node:path';
 import type { Finding } from '../core/findings.js';
 import { isInside, isSafeRelative, lstat, realPath, toPosix } from '../core/paths.js';
 import { finding } from './codes.js';
@@ -60,7 +60,7 @@ export class AreaPlanner {
   locate(path: string): Route {
     const cut = path.lastIndexOf('/');
     const parent = this.#route(path.slice(0, Math.max(cut, 0)));
-    const real = join(parent.real, path.slice(cut + 1));
+    const real = (parent.real.endsWith(sep) ? parent.real : parent.real + sep) + path.slice(cut + 1);
     return { real, blocker: parent.blocker, absent: parent.absent || this.vacated.has(real) };
   }
 

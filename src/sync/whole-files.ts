@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, readSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { fingerprint, withoutCrlf } from '../core/hash.js';
 import { lstat } from '../core/paths.js';
@@ -8,13 +8,28 @@ import { exactFingerprint, type FileEntry, fingerprintOf, type LinkEntry, linkFi
 
 const HAS_EXECUTE_BIT = process.platform !== 'win32';
 
-function inspect(file: string, stats: Stats): { current?: Buffer; hashes: () => string[] } {
+const scratch = Buffer.allocUnsafe(1 << 16);
+
+/** Nearly every file of a rebuild is unchanged, and comparing it needs no buffer of its own. */
+function readReusing(file: string, stats: Stats, likely: Buffer | undefined): Buffer {
+  if (stats.size !== likely?.length || stats.size >= scratch.length) return readFileSync(file);
+  const descriptor = openSync(file, 'r');
+  try {
+    return likely.compare(scratch, 0, readSync(descriptor, scratch, 0, scratch.length, 0)) === 0
+      ? likely
+      : readFileSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function inspect(file: string, stats: Stats, likely?: Buffer): { current?: Buffer; hashes: () => string[] } {
   if (stats.isSymbolicLink()) {
     const target = readlinkSync(file);
     return { current: Buffer.from(target), hashes: () => [linkFingerprint(target)] };
   }
   if (!stats.isFile()) return { hashes: () => [] };
-  const current = readFileSync(file);
+  const current = readReusing(file, stats, likely);
   return { current, hashes: () => [fingerprint(current), exactFingerprint(current)] };
 }
 
@@ -46,7 +61,7 @@ export function planWhole(planner: AreaPlanner, entry: FileEntry | LinkEntry): v
     return;
   }
 
-  const { current, hashes } = inspect(file, stats);
+  const { current, hashes } = inspect(file, stats, entry.kind === 'file' ? entry.content : undefined);
   const isSameKind = entry.kind === 'link' ? stats.isSymbolicLink() : stats.isFile();
   if (isSameKind && current && holds(planner, entry, current, stats)) {
     // It was a person's before it was ACE's, so `uninstall` must leave it behind.
