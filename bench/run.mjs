@@ -38,18 +38,22 @@ function inTurn(jobs, runs) {
 }
 
 const time = (run, { before, runs = 11 } = {}) => inTurn([{ before, run }], runs)[0];
+const bare = { run: () => node(['-e', ''], scratch) };
 const tools = {
   cli,
   node,
   inTurn,
   time,
   ace: (args, cwd, env) => node([cli, ...(Array.isArray(args) ? args : args.split(' '))], cwd, env),
-  bareNode: () => time(() => node(['-e', ''], scratch), { runs: 21 }),
+  againstBareNode(name, job, limit) {
+    const [seconds, base] = inTurn([job, bare], 31);
+    return { name, seconds, ratio: seconds / base, limit, of: `bare Node (${base.toFixed(3)} s)` };
+  },
 };
 
 const all = readdirSync(new URL('cases', import.meta.url)).map((file) => file.replace(/\.mjs$/, ''));
 console.log(
-  `Node ${process.versions.node}, ${cpus().length} x ${cpus()[0]?.model}; bare Node starts in ${tools.bareNode().toFixed(3)} s\n`,
+  `Node ${process.versions.node}, ${cpus().length} x ${cpus()[0]?.model}; bare Node starts in ${time(bare.run).toFixed(3)} s\n`,
 );
 console.log('| Job | Seconds | Ratio | Of | Target |\n|---|---|---|---|---|');
 try {

@@ -9,7 +9,7 @@ const WORDS = `prefer small functions review every migration before merge keep e
   /\s+/,
 );
 
-export default function measure({ dir, ace, time, bareNode }) {
+export default function measure({ dir, ace, againstBareNode }) {
   let seed = 1;
   const word = () => {
     seed = (seed * 48271) % 2147483647;
@@ -34,7 +34,5 @@ export default function measure({ dir, ace, time, bareNode }) {
   ])
     execFileSync('git', args, { cwd: dir, env });
 
-  const seconds = time(() => ace(['audit'], dir));
-  const name = 'audit, 300 skills among 50,000 files';
-  return [{ name, seconds, ratio: seconds / bareNode(), limit: 8, of: 'bare Node' }];
+  return [againstBareNode('audit, 300 skills among 50,000 files', { run: () => ace(['audit'], dir) }, 8)];
 }

@@ -6,7 +6,7 @@ const LIBRARY_SIZE = 1000;
 const LINKED = 50;
 const LIMIT = 2.5;
 
-export default function measure({ dir, ace, time, bareNode }) {
+export default function measure({ dir, ace, againstBareNode }) {
   const [library, repository] = [join(dir, 'library'), join(dir, 'repository')];
   const names = Array.from({ length: LIBRARY_SIZE }, (_, index) => `skill-${index}`);
   for (const name of names) {
@@ -22,10 +22,7 @@ export default function measure({ dir, ace, time, bareNode }) {
     for (const made of ['.claude/skills', '.ace-state'])
       rmSync(join(repository, made), { recursive: true, force: true });
   };
-  const row = (name, before) => {
-    const seconds = time(link, { before, runs: 15 });
-    return { name, seconds, ratio: seconds / bareNode(), limit: LIMIT, of: 'bare Node' };
-  };
+  const row = (name, before) => againstBareNode(name, { before, run: link }, LIMIT);
   link();
   return [row('link 50 of 1,000 skills, fresh clone', unlink), row('link 50 of 1,000 skills, nothing to do', () => {})];
 }

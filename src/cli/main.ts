@@ -10,6 +10,13 @@ import { registerLibrary } from './commands/library.js';
 import { stdout } from './streams.js';
 
 const WRONG_USAGE = 2;
+const GROUPS = {
+  'Build:': registerBuild,
+  'Bring text in:': registerImport,
+  'Choose skills for a repository:': registerLibrary,
+  'See what loads:': registerAudit,
+  'Deliver:': registerDeliver,
+};
 
 export async function main(argv: string[]): Promise<void> {
   const program = new Command('ace')
@@ -19,11 +26,12 @@ export async function main(argv: string[]): Promise<void> {
     .option('--json', 'print one JSON object, with `ok` and `findings`')
     .option('--strict', 'exit 1 on warnings too')
     .configureOutput({ writeOut: (text) => stdout.write(text) })
-    .configureHelp({ showGlobalOptions: true })
+    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
     .showHelpAfterError('Add --help for usage and examples.')
     .exitOverride();
-  for (const register of [registerBuild, registerImport, registerLibrary, registerAudit, registerDeliver])
-    register(program);
+  for (const [heading, register] of Object.entries(GROUPS)) register(program.commandsGroup(heading));
+  program.commandsGroup('Help:').helpCommand('help [command]', "show a command's options").addHelpText('after', '
+Start with `ace init` or `ace import`, then `ace build`. Each command has --help, with examples.');
 
   try {
     await program.parseAsync(argv);
