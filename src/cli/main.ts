@@ -30,8 +30,13 @@ export async function main(argv: string[]): Promise<void> {
     .showHelpAfterError('Add --help for usage and examples.')
     .exitOverride();
   for (const [heading, register] of Object.entries(GROUPS)) register(program.commandsGroup(heading));
-  program.commandsGroup('Help:').helpCommand('help [command]', "show a command's options").addHelpText('after', '
-Start with `ace init` or `ace import`, then `ace build`. Each command has --help, with examples.');
+  program
+    .commandsGroup('Help:')
+    .helpCommand('help [command]', "show a command's options")
+    .addHelpText(
+      'after',
+      '\nStart with `ace init` or `ace import`, then `ace build`. Each command has --help, with examples.',
+    );
 
   try {
     await program.parseAsync(argv);
