@@ -16,7 +16,7 @@ import { addedResources, copiesOf, editsAmong } from './edited.js';
 import { interpret } from './interpret.js';
 import { planAdditions, planResources, planRevisions } from './revise.js';
 
-export interface AdoptOptions extends WriteOptions {
+interface AdoptOptions extends WriteOptions {
   cwd: string;
   /** Generated files, or folders of them. Default: every one that was edited. */
   files?: readonly string[];

@@ -21,6 +21,28 @@ function comparable(
   return { lines, levels: new Map(headings.map(({ index, level }) => [index, level])), underlines };
 }
 
+/** For each line of a section, the line of the part that it came from. Blank lines follow the text, never lead it. */
+function originsOf(shown: string[], source: string[]): (number | undefined)[] {
+  const filled = (lines: string[]): number[] => lines.flatMap((line, index) => (line.trim() === '' ? [] : index));
+  const [from, to] = [filled(source), filled(shown)];
+  const origins: (number | undefined)[] = shown.map(() => undefined);
+  const splices = splicesBetween(
+    from.map((index) => source[index] ?? ''),
+    to.map((index) => shown[index] ?? ''),
+  );
+  let [old, next] = [0, 0];
+  for (const { start, removed, lines } of [...splices, { start: from.length, removed: 0, lines: [] }]) {
+    while (old < start) origins[to[next++] ?? 0] = from[old++];
+    old += removed;
+    next += lines.length;
+  }
+  for (const [index, line] of shown.entries()) {
+    const above = origins[index - 1];
+    if (line.trim() === '' && above !== undefined && source[above + 1] === line) origins[index] = above + 1;
+  }
+  return origins;
+}
+
 /** Restates splices of a section as splices of its part's file. Undefined if one removes a line that the build added. */
 export function traceLines(
   partText: string,
@@ -34,14 +56,7 @@ export function traceLines(
   source.lines.fill(MASKED, open, close + 1);
   const shown = comparable(section.replace(/\n$/, ''), id);
 
-  const origins: (number | undefined)[] = [];
-  let line = 0;
-  const tail = { start: source.lines.length, removed: 0, lines: [] };
-  for (const { start, removed, lines } of [...splicesBetween(source.lines, shown.lines), tail]) {
-    while (line < start) origins.push(line++);
-    for (const _ of lines) origins.push(undefined);
-    line += removed;
-  }
+  const origins = originsOf(shown.lines, source.lines);
   const [shift = 0] = [...shown.levels].flatMap(([index, level]) => {
     const own = source.levels.get(origins[index] ?? -1);
     return own === undefined ? [] : level - own;

@@ -10,7 +10,10 @@ export const codes = {
   'import-reference': ['info', 'Only a tool that expands `@` loads it. Import the file too if the others need it.'],
   'import-activation': ['warning', 'Set `paths`, `when` or `manual` in the part if you meant otherwise.'],
   'import-secret': ['warning', 'Write `${NAME}` there, keep the value in the environment, and import again.'],
-  'import-untracked': ['warning', 'If the text is personal, rename its parts to end in `.local.md` before you commit.'],
+  'import-untracked': [
+    'warning',
+    'If the text is personal, rename its parts to end in `.local.md`, or move them to a factory of your own.',
+  ],
   'import-long-fact': ['warning', 'Shorten it and move it to the `memory` list.'],
   'import-drifted': [
     'warning',

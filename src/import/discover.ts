@@ -16,6 +16,7 @@ import type { ImportContext, Site, Source } from './model.js';
 
 export const USER_SURFACE = 'claude-code-user';
 const NOT_CONTEXT = /^(readme|licen[cs]e|changelog|contributing|code_of_conduct|security\.md$)/i;
+const MEANT_FOR_A_TOOL = /(^|\/)\.\w+\/(rules|skills|agents|commands|instructions|prompts)\/(.*\/)?[^./][^/]*$/;
 const USER_FILES = [
   '.codex/AGENTS.md',
   '.gemini/GEMINI.md',
@@ -33,7 +34,7 @@ export interface Search {
   as?: Format;
 }
 
-export function userSite({ factory }: Pick<ImportContext, 'factory'>): Site {
+function userSite({ factory }: Pick<ImportContext, 'factory'>): Site {
   const surface = factory.surfaces.get(USER_SURFACE, []);
   const root = (surface && homeFolder(surface)) ?? join(homedir(), '.claude');
   return { area: root, root };
@@ -75,10 +76,10 @@ export function discover({ paths, global = false, as }: Search, context: ImportC
     const found = walk(folder, context).flatMap((file) => {
       const source = sourceAt(file, folder);
       if (source?.site || source?.isInPlace || (source && isInside(user.root, file) && source.tool)) return [source];
-      if (isRepository) return [];
+      if (isRepository && !MEANT_FOR_A_TOOL.test(toPosix(relative(folder, file)))) return [];
       const isDocument = source?.format === 'note' || source?.format === 'agent' || source?.format === 'command';
       const isAside = NOT_CONTEXT.test(basename(file)) || /(^|[\\/])\.[^\\/]+[\\/]/.test(relative(folder, file));
-      if (source && !(isDocument && isAside)) return [source];
+      if (source && !isRepository && !(isDocument && isAside)) return [source];
       passed.push(toPosix(relative(folder, file)));
       return [];
     });

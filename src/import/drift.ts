@@ -57,11 +57,13 @@ export function separateDrifted(proposals: readonly Proposal[]): void {
     )
     .map(profileOf);
   const toolsOf = ({ proposal }: Profile): string[] => [...proposal.tools];
-  const sharing = new Set(
-    profiles
-      .filter(({ isSection }) => isSection)
-      .flatMap((profile) => toolsOf(profile).flatMap((a) => toolsOf(profile).map((b) => `${a} ${b}`))),
-  );
+  const holders = new Map<string, string[]>();
+  for (const profile of profiles.filter(({ isSection, label }) => isSection && label))
+    holders.set(`${profile.label}`, [...(holders.get(`${profile.label}`) ?? []), ...toolsOf(profile)]);
+  const sharesHeading = (a: Profile, b: Profile): boolean =>
+    [...holders.values()].some((tools) =>
+      [a, b].every(({ proposal }) => tools.some((tool) => proposal.tools.has(tool))),
+    );
   const byLabel = new Map<string, Profile[]>();
   const sections: Profile[] = [];
   const alwaysOn: Profile[] = [];
@@ -71,11 +73,8 @@ export function separateDrifted(proposals: readonly Proposal[]): void {
     const named = byLabel.get(`${reach}\0${label}`) ?? [];
     const isApart = (other: Profile): boolean =>
       other.reach === reach && overlap(proposal.tools, other.proposal.tools) === 0;
-    // Files that share sections are copies, so their titles are too, whatever they say.
-    const isOtherTitle = (other: Profile): boolean =>
-      profile.isTitle &&
-      other.isTitle &&
-      toolsOf(profile).some((a) => toolsOf(other).some((b) => sharing.has(`${a} ${b}`)));
+    // Files that share a heading are copies, so their titles are too, whatever they say.
+    const isOtherTitle = (other: Profile): boolean => profile.isTitle && other.isTitle && sharesHeading(profile, other);
     if (!proposal.existing && proposal.tools.size > 0) {
       // Rules are compared by text only with root files, which keeps the work linear in the number of rules.
       const others = words.size === 0 ? [] : isSection ? alwaysOn : sections;

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { REPOSITORY } from '../build/areas.js';
 import { personalIgnores } from '../build/git-status.js';
 import { type Lock, readLock } from '../build/lock.js';
@@ -7,7 +7,7 @@ import { buildLedger } from '../build/plan-build.js';
 import { planUnignore } from '../build/scaffold.js';
 import { type Finding, hasErrors, type Report } from '../core/findings.js';
 import { ignoredByGit } from '../core/git.js';
-import { expandHome, findGitRoot, realPath, toPosix } from '../core/paths.js';
+import { expandHome, findGitRoot, isInside, realPath, toPosix } from '../core/paths.js';
 import { someOf } from '../core/text.js';
 import { loadFactory } from '../source/factory.js';
 import type { PartKind } from '../source/part.js';
@@ -169,7 +169,15 @@ function read(
   input: Buffer | undefined,
   context: ImportContext,
 ): Reading[] {
-  const named = paths.filter((path) => path !== STANDARD_INPUT).map((path) => resolve(cwd, expandHome(path)));
+  const named = paths
+    .filter((path) => path !== STANDARD_INPUT)
+    .map((typed) => {
+      const path = resolve(cwd, expandHome(typed));
+      // The repository may be named through a link to it, or to a folder above it.
+      const real = join(realPath(dirname(path)), basename(path));
+      const { root } = context.factory.config;
+      return !isInside(root, path) && isInside(root, real) ? real : path;
+    });
   const sources = input && named.length === 0 ? [] : discover({ paths: named, global, as }, context);
   const pasted: Source = {
     file: STANDARD_INPUT,
@@ -216,6 +224,8 @@ function warnOfUntracked(readings: Reading[], fresh: Proposal[], { factory, find
   const files = readings.flatMap(({ source }) =>
     source.site?.area === REPOSITORY && leading.has(source) && realPath(source.file) === source.file ? source.file : [],
   );
+  if ([...leading].some(({ global }) => global) && findGitRoot(factory.dir))
+    findings.push(finding('import-untracked', 'The global parts are in a git repository, where others may read them.'));
   const ignored = [...ignoredByGit(factory.config.root, files)];
   const names = someOf(ignored.map((file) => toPosix(relative(factory.config.root, file))));
   if (ignored.length > 0)

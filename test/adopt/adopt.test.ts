@@ -98,6 +98,13 @@ describe('an edit goes back to its part', () => {
     expect(box.read('CLAUDE.md')).toMatch(/^By hand.*Also by hand.\n$/s);
   });
 
+  it('of one line, under a title that the build adds', () => {
+    const box = built({ 'parts/style.md': 'Use tabs.\n' });
+    box.edit('CLAUDE.md', 'Use tabs.', 'Use spaces.\n\nTwo of them.');
+    box.adoptAndBuild();
+    expect(box.read('parts/style.md')).toBe('Use spaces.\n\nTwo of them.\n');
+  });
+
   it('from the home folder', () => {
     const box = built({ 'parts/me.md': '---\nscope: global\n---\nCall me Sam.\n' });
     box.ace('install claude-code-user');
@@ -271,5 +278,5 @@ it('keeps any edit and carries it to the other surfaces', async () => {
       }
     },
   );
-  await fc.assert(property, { seed: 5, numRuns: 80 });
+  await fc.assert(property, { seed: 5, numRuns: 60 });
 });

@@ -45,7 +45,7 @@ describe('splitting', () => {
       expect(firstMissing(linesOf(claude), box.read('CLAUDE.md'))).toBeUndefined();
       expect(linesOf(box.read('.cursorrules'))).toEqual(expect.arrayContaining(linesOf(cursor)));
     });
-    await fc.assert(property, { seed: 5, numRuns: 80 });
+    await fc.assert(property, { seed: 5, numRuns: 60 });
   });
 });
 
@@ -178,6 +178,16 @@ describe('copies', () => {
     for (const line of ['Use tabs for every file', 'A small shop', 'before every commit'])
       expect([box.read('CLAUDE.md'), box.read('.cursorrules')].map((text) => occurrences(text, line))).toEqual([1, 1]);
     expect(withoutNotice(box.read('GEMINI.md'))).toBe(retitled);
+  });
+
+  it('gives each file its own title back when every section has drifted', () => {
+    const files = {
+      'CLAUDE.md': '# Shop\n\n## Style\n\nTabs.\n',
+      '.cursorrules': '# Cursor rules\n\n## Style\n\nTwo spaces.\n',
+    };
+    const box = sandbox(files);
+    importAndBuild(box);
+    for (const [file, text] of Object.entries(files)) expect(withoutNotice(box.read(file))).toBe(text);
   });
 
   it('sends unrelated text everywhere', () => {

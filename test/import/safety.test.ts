@@ -44,6 +44,12 @@ describe('originals', () => {
     expect(box.read('.cursorrules')).toBe('Use tabs.\n');
   });
 
+  it('are taken over when they are named through a link to the repository', () => {
+    const box = sandbox({ 'CLAUDE.md': GUIDE });
+    box.link('~/shortcut', box.dir);
+    expect(importAndBuild(box, ['~/shortcut/CLAUDE.md']).takeover).toEqual(['claude-code']);
+  });
+
   it('are not read through a link that leaves the repository', () => {
     const box = sandbox({ '~/private.md': 'Private.\n', 'AGENTS.md': 'Shared.\n' });
     box.link('CLAUDE.md', box.path('~/private.md'));
@@ -99,6 +105,19 @@ describe('problems', () => {
     ]);
     expect(box.ace('build').status).toBe(0);
     expect(Object.keys(box.tree('.cursor/rules'))).toHaveLength(4);
+  });
+
+  it("names the files in a tool's folders that it does not take", () => {
+    const box = sandbox({
+      'AGENTS.md': 'A.\n',
+      '.claude/skills/a/skill.md': skill('a'),
+      '.claude/rules/.gitkeep': '',
+      '.cursor/rules/b.txt': 'B',
+    });
+    const { findings } = box.json('import');
+    expect(findings).toMatchObject([
+      { code: 'import-passed-over', message: expect.stringMatching(/2 files.*b\.txt.*skill\.md/) },
+    ]);
   });
 
   it('fails, and makes no factory, when there is nothing to import', () => {
@@ -214,7 +233,8 @@ describe('the factory', () => {
 
   it("never copies the user's layer into a repository's files", () => {
     const box = sandbox({ '~/.claude/CLAUDE.md': 'Call me Sam.\n', 'CLAUDE.md': GUIDE });
-    box.ace('import --global');
+    box.git('init -q');
+    expect(box.json('import --global').codes).toEqual(['import-untracked']);
     importAndBuild(box);
     expect(box.read('CLAUDE.md')).not.toContain('Sam');
   });

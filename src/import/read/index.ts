@@ -114,6 +114,8 @@ function formatOf(keys: Mapping): Source['format'] {
 
 function rootPieces(source: Source, text: string, context: ImportContext): Piece[] | undefined {
   const own = withoutManagedBlock(text, source.file);
+  const details = { file: source.file, hint: 'Import the parts of the factory that made it.' };
+  if (isGeneratedText(own)) context.findings.push(finding('import-passed-over', 'ACE generated this.', details));
   if (isGeneratedText(own) || (own !== text && own.trim() === '')) return undefined;
   const piece = readDocument(
     source,
