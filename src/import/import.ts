@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { REPOSITORY } from '../build/areas.js';
 import { personalIgnores } from '../build/git-status.js';
@@ -178,7 +179,9 @@ function read(
       const { root } = context.factory.config;
       return !isInside(root, path) && isInside(root, real) ? real : path;
     });
-  const sources = input && named.length === 0 ? [] : discover({ paths: named, global, as }, context);
+  const isAtHome = paths.length === 0 && isInside(cwd, realPath(homedir()));
+  const sources =
+    input && named.length === 0 ? [] : discover({ paths: named, global: global || isAtHome, as }, context);
   const pasted: Source = {
     file: STANDARD_INPUT,
     input,

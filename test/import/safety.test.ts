@@ -221,7 +221,7 @@ describe('the factory', () => {
       '~/.claude/projects/x/notes.md': 'No.\n',
       '~/code/CLAUDE.md': 'No.\n',
     });
-    const { dir, parts, status } = box.json('import --global', { cwd: '~' });
+    const { dir, parts, status } = box.json('import', { cwd: '~' });
     expect([status, dir, parts.length]).toEqual([0, box.path('~/ace-context'), 5]);
     expect(parsed(box, '~/ace-context/parts/skills/a/SKILL.md').data.scope).toBe('global');
     expect(box.json('build', { cwd: dir }).findings).toEqual([]);
