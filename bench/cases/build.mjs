@@ -16,14 +16,15 @@ function installPeers() {
 }
 
 export default function measure({ dir, cli, node, inTurn }) {
-  if (Number.parseInt(process.versions.node, 10) < 22)
-    throw new Error('rulesync needs Node 22, so run this case on it.');
   installPeers();
   const commands = {
     ace: [cli, 'build'],
     ruler: [join(PEERS, 'node_modules/@intellectronica/ruler/dist/cli/index.js'), 'apply'],
     rulesync: [join(PEERS, 'node_modules/rulesync/dist/cli/index.js'), 'generate'],
   };
+
+  // rulesync needs Node 22.
+  if (Number.parseInt(process.versions.node, 10) < 22) delete commands.rulesync;
 
   /** One tool at one scale: a first build from sources alone, and a rebuild after one rule has changed. */
   const contender = (tool, scale) => {
@@ -67,11 +68,11 @@ export default function measure({ dir, cli, node, inTurn }) {
     for (const [job, limit] of Object.entries({ first: 1, rebuild: 0.4 })) {
       const [ace, ruler, rulesync] = inTurn(
         contenders.map((item) => item[job]),
-        scale === 1 ? 11 : 7,
+        scale === 1 ? 21 : 9,
       );
       const name = `${JOBS[job]}, scale ${scale}`;
       rows.push({ name, seconds: ace, ratio: ace / ruler, limit, of: `Ruler (${ruler.toFixed(2)} s)` });
-      rows.push({ name, seconds: ace, ratio: ace / rulesync, of: `rulesync (${rulesync.toFixed(2)} s)` });
+      if (rulesync) rows.push({ name, seconds: ace, ratio: ace / rulesync, of: `rulesync (${rulesync.toFixed(2)} s)` });
     }
   }
   const [medium, large] = [10, 100].map((scale) => contender('ace', scale));
