@@ -5,14 +5,13 @@ import { isInside, isSafeRelative, realPath, toPosix } from '../core/paths.js';
 import type { RenderedSurface } from '../render/model.js';
 import { CONFIG_FILE } from '../source/config.js';
 import type { Factory } from '../source/factory.js';
-import type { Surface } from '../source/surface-schema.js';
 import type { Area } from '../sync/area.js';
 import { finding as syncFinding } from '../sync/codes.js';
 import { type Entry, fingerprintOf, keyOf, slotOf } from '../sync/entries.js';
 import type { Written } from '../sync/ledger.js';
 import { STATE_FOLDER } from '../sync/transact.js';
 import { finding } from './codes.js';
-import { homeFolder, installedEntries } from './installs.js';
+import { homeFolder, type Installed, installedEntries } from './installs.js';
 import { LOCK_FILE, type Lock } from './lock.js';
 import { mergeRecogniser } from './merges.js';
 import { OUTPUT_FOLDER } from './render-factory.js';
@@ -20,6 +19,8 @@ import { OUTPUT_FOLDER } from './render-factory.js';
 /** The ids of the build's areas in this machine's records. A home folder's is its path. */
 export const OUTPUTS = 'outputs';
 export const REPOSITORY = 'repository';
+
+const FACTORY_FILES = ['parts', 'surfaces', 'templates', OUTPUT_FOLDER, STATE_FOLDER, CONFIG_FILE, LOCK_FILE];
 
 /** What one run works with. `covers` tells whether it speaks for a surface. */
 export interface Run {
@@ -82,84 +83,70 @@ export function repositoryArea(
   rendered: readonly RenderedSurface[],
   installed: readonly string[],
 ): LockedArea {
-  const { factory, lock, findings } = run;
+  const { factory, lock } = run;
   const { root } = factory.config;
   // Two surfaces can share a file; it stays while one of them that this run leaves alone is installed.
-  const holders = (owner: string): string[] =>
-    owner.split('+').filter((name) => !run.covers(name) && installed.includes(name));
-  const covers = (owner: string): boolean => owner.split('+').some(run.covers) && holders(owner).length === 0;
+  const covers = (owner: string): boolean => {
+    const names = owner.split('+');
+    return names.some(run.covers) && !names.some((name) => !run.covers(name) && installed.includes(name));
+  };
   const committed = new Map([...lock.installed].map(([key, lines]) => [key, installedRecord(lines)]));
   const recordedPaths = new Set([...committed.keys()].map((key) => slotOf(key).path));
   const placed = rendered.flatMap((surface) =>
     installedEntries(surface, factory.config, root, (path) => recordedPaths.has(path)),
   );
 
-  const section = new Map<string, string[]>();
-  const owners = new Map<string, string[]>();
-  for (const [key, { owner, hashes }] of committed) {
-    if (covers(owner)) continue;
-    owners.set(
-      key,
-      owner.split('+').filter((name) => !run.covers(name)),
-    );
-    section.set(key, [`${hashes[0]} ${owners.get(key)?.join('+')}`]);
+  const records = new Map<string, { hash?: string; owners: string[] }>();
+  for (const [key, { owner, hashes }] of committed)
+    if (!covers(owner))
+      records.set(key, { hash: hashes[0], owners: owner.split('+').filter((name) => !run.covers(name)) });
+  for (const { entry } of placed.filter(({ file }) => !file.draft.personal)) {
+    const owners = [...new Set([...(records.get(keyOf(entry))?.owners ?? []), entry.owner])].sort();
+    records.set(keyOf(entry), { hash: fingerprintOf(entry), owners });
   }
-  for (const { entry } of placed)
-    owners.set(keyOf(entry), [...new Set([...(owners.get(keyOf(entry)) ?? []), entry.owner])].sort());
-  for (const { entry, file } of placed) {
-    const key = keyOf(entry);
-    const shared = owners.get(key)?.join('+') ?? entry.owner;
-    if (!file.draft.personal) section.set(key, [`${fingerprintOf(entry)} ${shared}`]);
-  }
+  const section = new Map([...records].map(([key, { hash, owners }]) => [key, [`${hash} ${owners.join('+')}`]]));
 
-  const own = ['parts', 'surfaces', 'templates', OUTPUT_FOLDER, STATE_FOLDER, CONFIG_FILE, LOCK_FILE].map((name) =>
-    join(realPath(factory.dir), name),
-  );
-  const reserved = own.map((path) => `${toPosix(relative(realPath(root), path))}/`.toLowerCase());
+  const mayFollow = guardFactory(run, placed);
+  const lockedIn = (side: Lock, key: string): string[] => installedRecord(side.installed.get(key) ?? []).hashes;
+  const isGenerated = mergeRecogniser(factory.dir, root, lock, lockedIn);
+  const wanted = placed.map(({ entry }) => entry);
+  return { area: { id: REPOSITORY, root, wanted, committed, covers, isGenerated, mayFollow }, section };
+}
+
+/** Refuses installs among the factory's own files or in the home folder, and returns the same test for links. */
+function guardFactory({ factory, findings }: Run, placed: readonly Installed[]): Area['mayFollow'] {
+  const { config } = factory;
+  const root = realPath(config.root);
+  const own = FACTORY_FILES.map((name) => join(realPath(factory.dir), name));
+  const reserved = own.map((path) => `${toPosix(relative(root, path))}/`.toLowerCase());
   const intruder = placed.find(({ entry }) =>
     reserved.some((prefix) => `${entry.path}/`.toLowerCase().startsWith(prefix)),
   );
   if (intruder) {
     const message = `${intruder.entry.owner} would install ${intruder.entry.path} among the factory's own files.`;
-    findings.push(
-      syncFinding('path-escapes', message, {
-        file: intruder.file.draft.views[0]?.part.file,
-        hint: "Change the part's `dir`, or the surface's path.",
-      }),
-    );
+    const hint = "Change the part's `dir`, or the surface's path.";
+    findings.push(syncFinding('path-escapes', message, { file: intruder.file.draft.views[0]?.part.file, hint }));
   }
-  if (placed.length > 0 && realPath(root) === realPath(homedir()) && root !== factory.dir) {
+  if (placed.length > 0 && root === realPath(homedir()) && config.root !== factory.dir) {
+    const message = 'The repository would be the home folder, where a build never writes.';
     const hint = 'Set `root` to a repository, or give the parts `scope: global` and install a user-level surface.';
-    findings.push(
-      finding('not-installable', 'The repository would be the home folder, where a build never writes.', {
-        file: factory.config.file,
-        hint,
-      }),
-    );
+    findings.push(finding('not-installable', message, { file: config.file, hint }));
   }
-  const mayFollow = (_: string, real: string): boolean =>
-    isSafeRelative(toPosix(relative(realPath(root), real)) || 'root') && !own.some((path) => isInside(path, real));
-  const isGenerated = mergeRecogniser(
-    factory.dir,
-    root,
-    lock,
-    (side, key) => installedRecord(side.installed.get(key) ?? []).hashes,
-  );
-  const wanted = placed.map(({ entry }) => entry);
-  return { area: { id: REPOSITORY, root, wanted, committed, covers, isGenerated, mayFollow }, section };
+  return (_, real) =>
+    isSafeRelative(toPosix(relative(root, real)) || 'root') && !own.some((path) => isInside(path, real));
 }
 
-/** With no rendering, the surface is taken back. Only this machine records what is in its home folder. */
-export function homeArea({ factory, findings }: Run, surface: Surface, rendered?: RenderedSurface): Area[] {
+/** A home surface that was not rendered is taken back. Only this machine records what is in its home folder. */
+export function homeAreas({ factory, findings }: Run, name: string, rendered: readonly RenderedSurface[]): Area[] {
+  const surface = factory.surfaces.get(name, findings);
+  if (surface?.install?.to !== 'home') return [];
   const root = homeFolder(surface);
   if (!root) {
-    findings.push(
-      finding('not-installable', `${surface.name} names no folder for ${process.platform}.`, { file: surface.file }),
-    );
+    const message = `${name} names no folder for ${process.platform}.`;
+    findings.push(finding('not-installable', message, { file: surface.file }));
     return [];
   }
-  const wanted = rendered
-    ? installedEntries(rendered, factory.config, root, () => false).map(({ entry }) => entry)
-    : [];
-  return [{ id: root, root, wanted, covers: (owner) => owner === surface.name, restore: !rendered }];
+  const own = rendered.find((item) => item.surface === surface);
+  const wanted = own ? installedEntries(own, factory.config, root, () => false).map(({ entry }) => entry) : [];
+  return [{ id: root, root, wanted, covers: (owner) => owner === name, restore: !own }];
 }

@@ -6,8 +6,9 @@ import { summarize } from '../sync/plan.js';
 import { STATE_FOLDER, transact } from '../sync/transact.js';
 import type { ChangeSummary } from '../sync/types.js';
 import { finding } from './codes.js';
-import { type BuildPlan, type BuildRequest, planBuild } from './plan-build.js';
+import { type BuildPlan, planBuild } from './plan-build.js';
 import { outputPath } from './render-factory.js';
+import type { BuildRequest } from './request.js';
 import type { BuildOptions, BuildReport, FactoryOptions, SurfaceReport } from './types.js';
 
 export function factoryDirOf({ cwd = '.' }: FactoryOptions): string {

@@ -6,6 +6,7 @@ import { count } from '../core/text.js';
 import type { Factory } from '../source/factory.js';
 import type { Area } from '../sync/area.js';
 import { finding } from './codes.js';
+import { outputPath } from './render-factory.js';
 
 export const PERSONAL_PARTS = ['*.local.md', '*.local.yaml', '*.local.yml'];
 
@@ -31,14 +32,17 @@ export function checkIgnoredParts({ dir, parts }: Factory, findings: Finding[]):
  * Keeps personal parts and their outputs out of git. The patterns go in the clone's own exclude file, so that no
  * committed file depends on who has personal parts; before there is a repository they go in .gitignore.
  */
-export function personalIgnores(factory: Factory, outputGlobs: readonly string[], findings: Finding[]): Area[] {
+export function personalIgnores(factory: Factory, active: readonly string[], findings: Finding[]): Area[] {
   if (!factory.parts.some(({ personal }) => personal)) return [];
   const { dir, config } = factory;
   const excludeFile = git(dir, ['rev-parse', '--git-path', 'info/exclude'])?.toString().trim();
   const top = (excludeFile && findGitRoot(dir)) || (dir.startsWith(config.root) ? config.root : dir);
   const fromTop = (path: string): string =>
     `/${toPosix(relative(top, path)).replace(/[\\[\]?]/g, '\\$&')}`.replace(/\/$/, '');
-  const globs = [...PERSONAL_PARTS.map((glob) => join(dir, 'parts/**', glob)), ...outputGlobs]
+  const globs = [
+    ...PERSONAL_PARTS.map((glob) => join(dir, 'parts/**', glob)),
+    ...personalOutputs(factory, active, findings),
+  ]
     .map(fromTop)
     .filter((glob) => !glob.startsWith('/..'));
   const patterns = [...new Set(globs)].sort();
@@ -70,4 +74,24 @@ export function personalIgnores(factory: Factory, outputGlobs: readonly string[]
           .every((line) => line.includes('.local.')),
     },
   ];
+}
+
+/** Ignore patterns come from the surfaces' paths, so they hold no word of a personal part. */
+function personalOutputs(factory: Factory, active: readonly string[], findings: Finding[]): string[] {
+  return active.flatMap((name) => {
+    const { personal = {}, outputs = {}, install } = factory.surfaces.get(name, findings) ?? {};
+    const paths = Object.values(personal).flatMap((form) =>
+      [outputs[form ?? ''], outputs[outputs[form ?? '']?.listedIn ?? '']].flatMap((output) => output?.path ?? []),
+    );
+    const globs = paths.map((path) =>
+      path
+        .replace('{dir}', '**')
+        .replace('{id}', '**/*')
+        .replace(/\{\w+\}/g, '*'),
+    );
+    return globs.flatMap((glob) => [
+      outputPath(factory, name, glob),
+      ...(install?.to === 'repository' ? [join(factory.config.root, glob)] : []),
+    ]);
+  });
 }

@@ -18,8 +18,10 @@ import {
 } from './entries.js';
 import { jsonProblem, jsonValue, withJsonEntry } from './json-entries.js';
 
-export type SharedEntry = BlockEntry | JsonEntry;
-export type SharedSlot = Extract<Slot, { kind: 'block' | 'json' }>;
+const NOTHING_LEFT = /^\s*(\{\s*"\w+":\s*\{\}\s*\})?\s*$/;
+
+type SharedEntry = BlockEntry | JsonEntry;
+type SharedSlot = Extract<Slot, { kind: 'block' | 'json' }>;
 
 /** ACE's share of one file that people also write in. */
 export interface SharedFile {
@@ -83,26 +85,32 @@ export function planShared(planner: AreaPlanner, path: string, shared: SharedFil
   if (isFirstWrite)
     ledger.recordOriginal(area.id, path, { owner, backup, emptied: hashOf(wanted.reduce(clear, edit.text)) });
 
-  if (wanted.length + others.length === 0) {
-    const original = ledger.area(area.id).originals.get(path);
-    const saved = planner.originalOf(path);
-    const isAsFound = original?.emptied === hashOf(edit.text);
-    ledger.recordOriginal(area.id, path, undefined);
-    if (isAsFound && saved?.stats.isDirectory() === false) {
-      if (!saved.stats.isFile() || !before?.equals(readFileSync(saved.file)))
-        planner.changes.push({ ...copyOf(saved.file, saved.stats, file), owner, before });
-      return;
-    }
-    if (!original?.backup && /^\s*(\{\s*"\w+":\s*\{\}\s*\})?\s*$/.test(edit.text)) {
-      planner.changes.push({ action: 'remove', path: file, within: planner.root, owner, before });
-      planner.vacate(path, file);
-      return;
-    }
-  }
+  if (wanted.length + others.length === 0 && planLeaving(planner, { path, file, owner, before }, edit.text)) return;
   const content = Buffer.from(edit.text);
   if (stats?.isFile() && before?.equals(content)) return;
   const mode = stats?.isFile() ? stats.mode & 0o777 : undefined;
   planner.changes.push({ action: before ? 'update' : 'create', path: file, content, mode, before, owner });
+}
+
+/** Once ACE's last entry is gone, a file that nobody else has changed goes back to how it was found, or away. */
+function planLeaving(
+  planner: AreaPlanner,
+  { path, file, owner, before }: { path: string; file: string; owner: string; before?: Buffer },
+  rest: string,
+): boolean {
+  const { ledger, area } = planner;
+  const original = ledger.area(area.id).originals.get(path);
+  const saved = planner.originalOf(path);
+  ledger.recordOriginal(area.id, path, undefined);
+  if (original?.emptied === hashOf(rest) && saved?.stats.isDirectory() === false) {
+    const isSame = saved.stats.isFile() && before?.equals(readFileSync(saved.file));
+    if (!isSame) planner.changes.push({ ...copyOf(saved.file, saved.stats, file), owner, before });
+    return true;
+  }
+  if (original?.backup || !NOTHING_LEFT.test(rest)) return false;
+  planner.changes.push({ action: 'remove', path: file, within: planner.root, owner, before });
+  planner.vacate(path, file);
+  return true;
 }
 
 function isEditable({ findings }: AreaPlanner, file: string, bytes: Buffer, slots: SharedSlot[]): boolean {
@@ -153,16 +161,10 @@ function edited(
     const words = (source = ''): string => source.replaceAll('\r', '').trim();
     if (isCurrent && (entry.kind === 'json' || words(found.current?.toString()) === words(entry.text))) continue;
     const verdict = !found || isCurrent ? 'ours' : planner.judge(keyOf(entry), [found.hash], found.current);
-    if (
-      verdict === 'edited' &&
-      !planner.overrules('conflict-edited', file, `${describe(entry)} was edited after ACE wrote it.`)
-    )
-      continue;
-    if (
-      verdict === 'foreign' &&
-      !planner.overrules('conflict-foreign', file, `${describe(entry)} is not one that ACE wrote.`)
-    )
-      continue;
+    if (verdict === 'edited' || verdict === 'foreign') {
+      const problem = verdict === 'edited' ? 'was edited after ACE wrote it' : 'is not one that ACE wrote';
+      if (!planner.overrules(`conflict-${verdict}`, file, `${describe(entry)} ${problem}.`)) continue;
+    }
     needsBackup ||= verdict !== 'ours';
     text = set(text, entry);
   }

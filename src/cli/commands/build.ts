@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { BuildRequest } from '../../build/plan-build.js';
+import type { BuildRequest } from '../../build/request.js';
 import { addCommand, contextOf, respond } from '../command.js';
 
 async function run(command: Command, mode: BuildRequest['mode'], surfaces: string[]): Promise<void> {

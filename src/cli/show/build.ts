@@ -1,5 +1,5 @@
 import { sep } from 'node:path';
-import type { BuildRequest } from '../../build/plan-build.js';
+import type { BuildRequest } from '../../build/request.js';
 import type { BuildReport, CheckReport, SurfaceReport } from '../../build/types.js';
 import { hasErrors } from '../../core/findings.js';
 import { count, digits } from '../../core/text.js';
