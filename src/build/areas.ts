@@ -5,6 +5,7 @@ import { isInside, isSafeRelative, realPath, toPosix } from '../core/paths.js';
 import type { RenderedSurface } from '../render/model.js';
 import { CONFIG_FILE } from '../source/config.js';
 import type { Factory } from '../source/factory.js';
+import type { Surface } from '../source/surface-schema.js';
 import type { Area } from '../sync/area.js';
 import { finding as syncFinding } from '../sync/codes.js';
 import { type Entry, fingerprintOf, keyOf, slotOf } from '../sync/entries.js';
@@ -136,17 +137,15 @@ function guardFactory({ factory, findings }: Run, placed: readonly Installed[]):
     isSafeRelative(toPosix(relative(root, real)) || 'root') && !own.some((path) => isInside(path, real));
 }
 
-/** A home surface that was not rendered is taken back. Only this machine records what is in its home folder. */
-export function homeAreas({ factory, findings }: Run, name: string, rendered: readonly RenderedSurface[]): Area[] {
-  const surface = factory.surfaces.get(name, findings);
-  if (surface?.install?.to !== 'home') return [];
+/** With no rendering, the surface is taken back. Only this machine records what is in its home folder. */
+export function homeArea({ factory, findings }: Run, surface: Surface, rendered?: RenderedSurface): Area[] {
   const root = homeFolder(surface);
   if (!root) {
-    const message = `${name} names no folder for ${process.platform}.`;
+    const message = `${surface.name} names no folder for ${process.platform}.`;
     findings.push(finding('not-installable', message, { file: surface.file }));
     return [];
   }
-  const own = rendered.find((item) => item.surface === surface);
-  const wanted = own ? installedEntries(own, factory.config, root, () => false).map(({ entry }) => entry) : [];
-  return [{ id: root, root, wanted, covers: (owner) => owner === name, restore: !own }];
+  const placed = rendered ? installedEntries(rendered, factory.config, root, () => false) : [];
+  const covers = (owner: string): boolean => owner === surface.name;
+  return [{ id: root, root, wanted: placed.map(({ entry }) => entry), covers, restore: !rendered }];
 }

@@ -9,7 +9,7 @@ import { Ledger } from '../sync/ledger.js';
 import { type Change, type Plan, planWrite } from '../sync/plan.js';
 import { planSync } from '../sync/reconcile.js';
 import { STATE_FOLDER } from '../sync/transact.js';
-import { homeAreas, outputsArea, type Run, repositoryArea, surfaceOfUnit } from './areas.js';
+import { homeArea, outputsArea, type Run, repositoryArea, surfaceOfUnit } from './areas.js';
 import { checkIgnoredParts, personalIgnores } from './git-status.js';
 import { LOCK_FILE, type LockSections, readLock, serializeLock } from './lock.js';
 import { checkReach, renderFactory } from './render-factory.js';
@@ -48,7 +48,11 @@ export async function planBuild(dir: string, request: BuildRequest): Promise<Bui
   const outputs = outputsArea({ ...run, covers: coversOutputs }, rendered);
   const inRepository = rendered.filter(({ surface }) => installed.includes(surface.name));
   const repository = repositoryArea(run, inRepository, installed);
-  const homes = mode === 'build' ? [] : named.flatMap((name) => homeAreas(run, name, rendered));
+  const homes = (mode === 'build' ? [] : named).flatMap((name) => {
+    const surface = factory.surfaces.get(name, findings);
+    const rendering = rendered.find((item) => item.surface === surface);
+    return surface?.install?.to === 'home' ? homeArea(run, surface, rendering) : [];
+  });
   const ignores = mode === 'uninstall' ? [] : personalIgnores(factory, active, findings);
   const areas: Area[] = [...ignores, outputs.area, { ...repository.area, restore: mode === 'uninstall' }, ...homes];
 
