@@ -22,7 +22,7 @@ export interface Lock extends LockSections {
   hasMergeMarkers: boolean;
 }
 
-export function emptyLock(): Lock {
+function emptyLock(): Lock {
   return { requested: new Map(), stamps: new Map(), installed: new Map(), outputs: new Map(), hasMergeMarkers: false };
 }
 

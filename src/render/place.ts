@@ -8,7 +8,7 @@ import type { Draft, PartView, Placement, RenderContext } from './model.js';
 import { selector } from './select.js';
 import { needOf, skillName, viewer } from './view.js';
 
-export const NEED_NAMES: Record<Need, string> = {
+const NEED_NAMES: Record<Need, string> = {
   always: 'always-on text',
   paths: 'text for some files',
   topic: 'text on a topic',

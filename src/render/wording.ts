@@ -6,7 +6,7 @@ import type { Draft, PartView } from './model.js';
 const SUBJECTS_LENGTH = 600;
 
 /** Completes "When …". */
-export function topicOf({ settings, paths, need, name, title }: PartView): string {
+function topicOf({ settings, paths, need, name, title }: PartView): string {
   const when = oneLine(settings.when ?? '')
     .replace(/^((use|load|read|apply)( this)?( \w+)? )?when(ever)? /i, '')
     .replace(/\.$/, '');

@@ -2,9 +2,8 @@ import * as z from 'zod/mini';
 import { commaList, lines, names, number, optional, relativePath, text } from './validate.js';
 
 export const TEXT_NEEDS = ['always', 'paths', 'topic', 'manual'] as const;
-export const NEEDS = [...TEXT_NEEDS, 'skill', 'agent', 'command', 'mcp'] as const;
 /** When a text part is needed, or else the part's kind. */
-export type Need = (typeof NEEDS)[number];
+export type Need = (typeof TEXT_NEEDS)[number] | 'skill' | 'agent' | 'command' | 'mcp';
 
 const form = (what: string): z.ZodMiniOptional<z.ZodMiniString> =>
   optional(z.string(), `The output for ${what}, or \`skip\`.`);
