@@ -1,9 +1,8 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import type { Finding } from '../core/findings.js';
 import { hashOf, STAMP_LABEL } from '../core/hash.js';
 import { didYouMean } from '../core/names.js';
-import { isClutter, toPosix } from '../core/paths.js';
+import { toPosix } from '../core/paths.js';
 import { someOf } from '../core/text.js';
 import type { Canary, RenderedFile } from '../render/model.js';
 import { contentHash } from '../render/surface.js';
@@ -90,18 +89,6 @@ function patternOf({ path }: Output): RegExp {
     .replaceAll('{id}', '.+')
     .replace(/\{\w+\}/g, '[^/]+');
   return new RegExp(`^${source}$`);
-}
-
-export function filesUnder(dir: string, prefix = ''): PlainFile[] {
-  return (existsSync(dir) ? readdirSync(dir, { withFileTypes: true }) : []).flatMap((entry) => {
-    const [file, path] = [join(dir, entry.name), prefix + entry.name];
-    if (isClutter(entry.name)) return [];
-    return entry.isDirectory()
-      ? filesUnder(file, `${path}/`)
-      : entry.isFile()
-        ? { path, content: readFileSync(file) }
-        : [];
-  });
 }
 
 /** The canaries whose answers a file really holds; a memory block, for one, leaves a part's body out. */

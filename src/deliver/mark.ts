@@ -1,16 +1,19 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { outputPath } from '../build/render-factory.js';
 import type { FactoryOptions } from '../build/types.js';
 import { type Finding, hasErrors, type Report } from '../core/findings.js';
+import { lstat } from '../core/paths.js';
 import { someOf } from '../core/text.js';
+import { pathsUnder } from '../library/files.js';
 import { STATE_FOLDER, transact } from '../sync/transact.js';
 import type { WriteOptions } from '../sync/types.js';
 import { finding } from './codes.js';
-import { chosen, filesUnder, folderHash, type Item, itemsOf } from './items.js';
+import { chosen, folderHash, type Item, itemsOf } from './items.js';
 import { byName, type Delivered, deliveryOf, planRecord, type SurfaceRecord } from './records.js';
 import { type Step, type Survey, Surveyor } from './survey.js';
 
-export interface MarkOptions extends FactoryOptions, WriteOptions {
+interface MarkOptions extends FactoryOptions, WriteOptions {
   surface: string;
   /** Default: everything but the skills that `ace push` sends. */
   items?: readonly string[];
@@ -65,7 +68,9 @@ function inHand(
   { items: words = [], forget, force }: MarkOptions,
   findings: Finding[],
 ): Map<string, Delivered | undefined> {
-  const [wanted, onDisk] = [byName(items), byName(itemsOf(rendered.surface, filesUnder(dir)))];
+  const paths = pathsUnder(dir).filter((path) => lstat(join(dir, path))?.isFile());
+  const files = paths.map((path) => ({ path, content: readFileSync(join(dir, path)) }));
+  const [wanted, onDisk] = [byName(items), byName(itemsOf(rendered.surface, files))];
   const all = [...byName([...delivered, ...onDisk.values(), ...items]).values()];
   const meant = words.length > 0 ? chosen(all, words, findings) : all.filter(({ kind }) => forget || kind !== 'upload');
   if (forget) return new Map(meant.map(({ name }) => [name, undefined]));

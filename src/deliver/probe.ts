@@ -8,12 +8,12 @@ import { finding } from './codes.js';
 import { promptOf, type Question, questionsOf } from './questions.js';
 import type { Delivered } from './records.js';
 import { answersByName, holds, plainWords, stampAmong } from './reply.js';
-import { type Survey, Surveyor } from './survey.js';
+import { Surveyor } from './survey.js';
 
 /** A shorter answer could turn up by chance, so it counts only under its own question. */
 const DISTINCTIVE_LENGTH = 8;
 
-export interface ProbeOptions extends FactoryOptions {
+interface ProbeOptions extends FactoryOptions {
   surface: string;
   /** Ask only about these skills, files or parts. */
   items?: readonly string[];
@@ -40,26 +40,29 @@ export interface ProbeReport extends Report {
 /** Makes a prompt that only a tool with the surface loaded can answer, or judges the reply to it. */
 export async function probe({ reply, items = [], ...options }: ProbeOptions): Promise<ProbeReport> {
   const findings: Finding[] = [];
-  const survey = await new Surveyor(options, findings).survey(options.surface);
+  const surveyor = new Surveyor(options, findings);
+  const survey = await surveyor.survey(options.surface);
   const surface = survey?.status.name ?? options.surface;
-  const questions = survey && !hasErrors(findings) ? questionsOf(survey, items, findings) : [];
+  const other = surveyor.importedBy(surface);
+  const imported = other ? await surveyor.survey(other) : undefined;
+  const questions = survey && !hasErrors(findings) ? questionsOf(survey, imported, items, findings) : [];
   if (questions.length === 0 && !hasErrors(findings))
     findings.push(finding('probe-empty', `${surface} holds no stamp and no canary to ask for.`));
   if (!survey || hasErrors(findings)) return { surface, findings };
 
   if (reply === undefined) {
-    const hint = survey.status.next;
+    const hint = survey.status.next ?? imported?.status.next;
     if (hint) findings.push(finding('not-current', `As far as ACE knows, ${surface} is not current.`, { hint }));
     return { surface, prompt: promptOf(questions), findings };
   }
-  const results = judge(questions, reply, survey);
+  const results = judge(questions, reply);
   const failed = results.filter(({ result }) => result !== 'loaded').length;
   if (failed > 0)
     findings.push(finding('probe-failed', `The reply fails ${failed} of ${count(results.length, 'question')}.`));
   return { surface, results, findings };
 }
 
-function judge(questions: Question[], reply: string, survey: Survey): ProbeResult[] {
+function judge(questions: Question[], reply: string): ProbeResult[] {
   const names = questions.map(({ name }) => name);
   const answers = answersByName(reply, names);
   const whole = plainWords(reply);
@@ -79,7 +82,7 @@ function judge(questions: Question[], reply: string, survey: Survey): ProbeResul
   const stampResult = (question: Question): Pick<ProbeResult, 'result' | 'expected' | 'found'> => {
     const { expected } = question;
     const found = stampAmong(wordsFor(question).replaceAll(` ${plainWords(question.name)} `, ' '));
-    const { delivered, isCurrent } = deliveryFor(question, survey);
+    const { delivered, isCurrent } = deliveryFor(question);
     // An edit that was undone leaves a new stamp on the text that the tool already has.
     if (found === expected || (found && isCurrent && found === delivered?.stamp))
       return { result: 'loaded', expected, found };
@@ -87,7 +90,7 @@ function judge(questions: Question[], reply: string, survey: Survey): ProbeResul
   };
   const canaryResult = (question: Question): Pick<ProbeResult, 'result'> => {
     if (gives(question, question.expected)) return { result: 'loaded' };
-    const earlier = Object.entries(deliveryFor(question, survey).delivered?.answers ?? {});
+    const earlier = Object.entries(deliveryFor(question).delivered?.answers ?? {});
     const givesEarlier = earlier.some(
       ([asked, answer]) => holds(plainWords(question.text), asked) && gives(question, answer),
     );
@@ -100,7 +103,7 @@ function judge(questions: Question[], reply: string, survey: Survey): ProbeResul
   return questions.map((question, index) => {
     const { kind, name } = question;
     const { result = 'missing', ...stamps } = results[index] ?? {};
-    return { kind, name, result, ...stamps, cause: causeOf(result, question, survey, reachesTool) };
+    return { kind, name, result, ...stamps, cause: causeOf(result, question, reachesTool) };
   });
 }
 
@@ -109,7 +112,7 @@ function unitOf({ draft, path }: Question['file']): string {
 }
 
 /** The record of the item that holds a question's answer, and whether the tool should have its present text. */
-function deliveryFor({ file }: Question, survey: Survey): { delivered?: Delivered; isCurrent: boolean } {
+function deliveryFor({ file, survey }: Question): { delivered?: Delivered; isCurrent: boolean } {
   const item = survey.items.find(({ files }) => files.includes(file));
   const delivered = survey.delivered.find(({ name }) => name === item?.name);
   const { state, steps } = survey.status;
@@ -119,14 +122,10 @@ function deliveryFor({ file }: Question, survey: Survey): { delivered?: Delivere
   return { delivered, isCurrent: state === 'current' || (steps.length > 0 && !steps.some(touches)) };
 }
 
-function causeOf(
-  result: ProbeResult['result'],
-  question: Question,
-  survey: Survey,
-  reachesTool: boolean,
-): string | undefined {
+function causeOf(result: ProbeResult['result'], question: Question, reachesTool: boolean): string | undefined {
+  const { survey } = question;
   const { name, notLoaded, install, deliver } = survey.rendered.surface;
-  const { delivered, isCurrent } = deliveryFor(question, survey);
+  const { delivered, isCurrent } = deliveryFor(question);
   const { output, dir } = question.file.draft;
   if (result === 'loaded') return undefined;
   if (result === 'newer') return 'It was delivered from later parts than these. Pull, or switch branch.';

@@ -13,7 +13,7 @@ import { planUpload, sourceOf, type Upload, type Workspace } from './push-plan.j
 import { deliveryOf, type PushedSkill, planRecord, readRecords, type SurfaceRecord } from './records.js';
 import { SkillsApi } from './skills-api.js';
 
-export interface PushOptions extends FactoryOptions, WriteOptions {
+interface PushOptions extends FactoryOptions, WriteOptions {
   surface: string;
   /** Delete the skills that this machine pushed and whose parts are gone. */
   prune?: boolean;

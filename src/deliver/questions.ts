@@ -17,6 +17,8 @@ export interface Question {
   file: RenderedFile;
   /** The part that has the canary. */
   source?: string;
+  /** The surface that the file belongs to. */
+  survey: Survey;
 }
 
 const PREAMBLE = `This tests which context you were given. Never guess, and never search files for an answer.
@@ -27,11 +29,23 @@ export function promptOf(questions: readonly Question[]): string {
   return `${PREAMBLE}\n\n${questions.map(({ name, text }, index) => `${index + 1}. ${name}: ${text}`).join('\n')}`;
 }
 
-/** What the surface should know. `words` choose among the questions. No answer occurs in their prompt. */
-export function questionsOf({ rendered }: Survey, words: readonly string[], findings: Finding[]): Question[] {
-  const isChat = rendered.surface.kind === 'chat';
-  const documents = rendered.files.filter(({ role }) => role === 'document');
-  const all = documents.flatMap((file) => [...stampQuestion(file, isChat), ...canaryQuestions(file, isChat)]);
+/**
+ * What a surface should know, with the root files of one that it imports. `words` choose among the questions.
+ * No answer occurs in their prompt.
+ */
+export function questionsOf(
+  own: Survey,
+  imported: Survey | undefined,
+  words: readonly string[],
+  findings: Finding[],
+): Question[] {
+  const isChat = own.rendered.surface.kind === 'chat';
+  const all = (imported ? [own, imported] : [own]).flatMap((survey) =>
+    survey.rendered.files
+      .filter(({ role, draft }) => role === 'document' && (survey === own || (draft.output.root && !draft.personal)))
+      .flatMap((file) => [...stampQuestion(file, isChat), ...canaryQuestions(file, isChat)])
+      .map((question) => ({ ...question, survey })),
+  );
   const named = all.map((question) => ({ ...question, path: question.file.draft.folder ?? question.file.path }));
   const meant = words.length > 0 ? chosen(named, words, findings) : named.filter(({ file }) => canLoadUnasked(file));
   const distinct = [...new Map(meant.map((question) => [`${question.name}\n${question.text}`, question])).values()];
@@ -54,7 +68,7 @@ function canLoadUnasked({ draft }: RenderedFile): boolean {
   return draft.views.length === 0 || draft.output.format === 'memory' || !isCalled;
 }
 
-function stampQuestion(file: RenderedFile, isChat: boolean): Question[] {
+function stampQuestion(file: RenderedFile, isChat: boolean): Omit<Question, 'survey'>[] {
   const { stamp, path, draft } = file;
   if (!stamp) return [];
   // Text that was pasted into a chat tool has lost its file's name.
@@ -67,7 +81,7 @@ function stampQuestion(file: RenderedFile, isChat: boolean): Question[] {
   return [{ kind: 'stamp', name, text, expected: stamp, file }];
 }
 
-function canaryQuestions(file: RenderedFile, isChat: boolean): Question[] {
+function canaryQuestions(file: RenderedFile, isChat: boolean): Omit<Question, 'survey'>[] {
   return canariesIn(file).map(({ id, question, answer }) => ({
     kind: 'canary',
     name: id,

@@ -19,7 +19,8 @@ export async function status({ surfaces: named = [], strict, ...options }: Statu
   const findings: Finding[] = [];
   const surveyor = new Surveyor(options, findings);
   const surfaces: SurfaceStatus[] = [];
-  for (const name of named.length > 0 ? new Set(named) : surveyor.names) {
+  const asked = named.map((name) => name.toLowerCase()).flatMap((name) => [name, surveyor.importedBy(name) ?? name]);
+  for (const name of asked.length > 0 ? new Set(asked) : surveyor.names) {
     const survey = await surveyor.survey(name);
     if (survey) surfaces.push(survey.status);
   }

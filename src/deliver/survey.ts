@@ -67,6 +67,12 @@ export class Surveyor {
     return [...new Set([...this.#active, ...holding.filter((name) => this.factory.surfaces.names.includes(name))])];
   }
 
+  /** The surface whose root files hold most of this one's text, if `imports` says so. */
+  importedBy(name: string): string | undefined {
+    const { imports } = this.factory.config;
+    return Object.hasOwn(imports, name) ? imports[name] : undefined;
+  }
+
   /** Undefined if the surface is unknown or its definition is broken. */
   async survey(typed: string): Promise<Survey | undefined> {
     const name = typed.toLowerCase();

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { probe } from '../../src/deliver/probe.js';
+import { sandbox } from '../support/sandbox.js';
 import { factory, releasing, succeed } from './setup.js';
 
 const [V1, V2] = ['2026-03-01-v1', '2026-03-01-v2'];
@@ -136,4 +137,22 @@ test('two parts with one question and different answers are an error, as is a mi
   expect(box.json('probe claude-ai --check nowhere.txt')).toMatchObject({ status: 1, codes: ['file-system'] });
   box.write({ 'parts/twin.md': canary('what is the RELEASE word', 'other') });
   expect(box.json('probe claude-ai')).toMatchObject({ status: 1, codes: ['canary-clash'] });
+});
+
+test('a surface that imports another is asked about the imported text too', () => {
+  const box = sandbox({
+    'ace.yaml':
+      'surfaces: [claude-code, agents-md]\ninstall: [claude-code, agents-md]\nimports: {claude-code: agents-md}\n',
+    'parts/a.md': canary('What is the word?', WORD),
+  });
+  box.ace('build');
+  expect(summary(check(box, 'claude-code', `CLAUDE.md: ${V1}`))).toEqual({
+    'CLAUDE.md stamp': 'loaded',
+    'AGENTS.md stamp': 'missing',
+    'a canary': 'missing',
+  });
+  expect(check(box, 'claude-code', `CLAUDE.md: ${V1}\nAGENTS.md: ${V1}\na: ${WORD}`).status).toBe(0);
+  box.append('parts/a.md', 'More.\n');
+  expect(box.json('status claude-code --strict')).toMatchObject({ status: 1, surfaces: [{}, { name: 'agents-md' }] });
+  expect(box.json('probe claude-code').codes).toEqual(['not-current']);
 });
