@@ -1,6 +1,8 @@
 // The clients skip what they cannot read, so nothing here throws.
-import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+
+import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats } from 'node:fs';
 import { sep } from 'node:path';
+import { follow } from '../library/files.js';
 
 export interface Child {
   name: string;
@@ -18,12 +20,8 @@ export function attempt<Value>(action: () => Value): Value | undefined {
   }
 }
 
-export function stat(path: string): Stats | undefined {
-  return attempt(() => statSync(path, { throwIfNoEntry: false }));
-}
-
 export function isFile(path: string): boolean {
-  return stat(path)?.isFile() ?? false;
+  return follow(path)?.isFile() ?? false;
 }
 
 export function resolved(path: string): string {
@@ -36,11 +34,11 @@ export function readQuietly(path: string): string | undefined {
 }
 
 export function children(folder: string): Child[] {
-  const found = stat(folder)?.isDirectory() ? attempt(() => readdirSync(folder, { withFileTypes: true })) : [];
+  const found = follow(folder)?.isDirectory() ? attempt(() => readdirSync(folder, { withFileTypes: true })) : [];
   return (found ?? []).map((entry) => {
     const path = folder.endsWith(sep) ? folder + entry.name : folder + sep + entry.name;
     const isLink = entry.isSymbolicLink();
-    return { name: entry.name, path, isLink, type: typeOf(isLink ? stat(path) : entry) };
+    return { name: entry.name, path, isLink, type: typeOf(isLink ? follow(path) : entry) };
   });
 }
 

@@ -4,6 +4,7 @@ import { FindingError, withoutRepeats } from '../core/findings.js';
 import { digits } from '../core/text.js';
 import { compareWithBaseline } from './baseline.js';
 import { checkCopies } from './checks/copies.js';
+import { findingsInFactory } from './checks/generated.js';
 import { checkRepeats } from './checks/repeats.js';
 import { checkText } from './checks/text.js';
 import type { Search } from './nested.js';
@@ -48,7 +49,7 @@ export async function inspect(cwd: string, search: Promise<Search>, options: Aud
     scan.report('eager-over-budget', message);
   }
   if (baseline !== undefined) report.baseline = compareWithBaseline(report, resolve(cwd, baseline), scan.findings);
-  report.findings = withoutRepeats(scan.findings).map((found) => ({
+  report.findings = withoutRepeats(findingsInFactory(scan)).map((found) => ({
     ...found,
     message: withoutSecrets(found.message),
   }));

@@ -6,8 +6,10 @@ import type { Finding, FindingDetails } from '../core/findings.js';
 import { isMapping, type Mapping } from '../core/mapping.js';
 import { ancestors, displayPath, findGitRoot, isInside, lstat, toPosix } from '../core/paths.js';
 import { lineAt } from '../core/text.js';
+import { builtIn } from '../library/built.js';
+import { follow } from '../library/files.js';
 import { type Code, finding } from './codes.js';
-import { attempt, readQuietly, resolved, stat } from './disk.js';
+import { attempt, readQuietly, resolved } from './disk.js';
 import type { AuditItem, AuditLayer, AuditOptions, AuditReport } from './types.js';
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
@@ -46,6 +48,7 @@ export class Scan {
   readonly entries: Entry[] = [];
   readonly findings: Finding[] = [];
   readonly #skipped = new Set<string>();
+  #built?: Set<string>;
 
   constructor(cwd: string) {
     this.cwd = cwd;
@@ -101,7 +104,7 @@ export class Scan {
   /** Decodes as the clients do: always as UTF-8. What is there but unreadable becomes an item that never loads. */
   read(identity: Identity): string | undefined {
     const { path } = identity;
-    const stats = stat(path);
+    const stats = follow(path);
     if (!stats) {
       const target = attempt(() => lstat(path) && readlinkSync(path));
       if (target) this.skip(identity, `This link leads to ${target}, which does not exist.`, 'link-dangling');
@@ -126,6 +129,14 @@ export class Scan {
     const line = lineAt(text, errors[0]?.offset ?? 0);
     this.report('config-ignored', 'This is not a valid JSON object, so all of it is ignored.', { file, line });
     return undefined;
+  }
+
+  /** Whether `ace build` installs the whole of this file. */
+  isBuilt(file: string): boolean {
+    this.#built ??= new Set(
+      this.chain.flatMap((root) => [...(attempt(() => builtIn(root)) ?? [])].map((key) => join(root, key))),
+    );
+    return this.#built.has(file);
   }
 
   isHome(folder: string): boolean {

@@ -1,4 +1,5 @@
 import { isMapping, type Mapping } from '../core/mapping.js';
+import { jsonFingerprint } from '../sync/entries.js';
 import { mappingOf, type Scan } from './scan.js';
 import type { AuditLayer } from './types.js';
 
@@ -15,7 +16,7 @@ export function addServers(
   sources: ServerSource[],
   whyOff: (name: string, server: Mapping, source: ServerSource) => string | undefined,
 ): void {
-  const winners = new Map<string, string>();
+  const winners = new Map<string, { path: string; server: Mapping }>();
   for (const source of sources) {
     const { path, layer } = source;
     for (const [name, server] of Object.entries(mappingOf(source.servers))) {
@@ -27,9 +28,12 @@ export function addServers(
           hint: 'Give it one of the two.',
         });
       else if (off) scan.skip(identity, off);
-      else if (winner) scan.skip(identity, `The server \`${name}\` in ${scan.show(winner)} wins.`, 'item-shadowed');
+      else if (winner && jsonFingerprint(winner.server) === jsonFingerprint(server))
+        scan.skip(identity, `The same server as in ${scan.show(winner.path)}, which starts once.`);
+      else if (winner)
+        scan.skip(identity, `The server \`${name}\` in ${scan.show(winner.path)} wins.`, 'item-shadowed');
       else {
-        winners.set(name, path);
+        winners.set(name, { path, server });
         const sent = server.alwaysLoad === true ? 'tools load with their full schemas' : 'tools are announced';
         scan.add({ ...identity, load: 'eager', reason: `Its ${sent} at launch; only running it would tell the cost.` });
       }

@@ -58,21 +58,31 @@ function rankOf(bytes: Buffer, start: number, end: number): number {
   return NO_TOKEN;
 }
 
+/** For `merged`, by a token's first byte: where the next token starts, and the rank of the two together. */
+const nextStart = new Int32Array(MAX_RUN_BYTES);
+const pairRank = new Int32Array(MAX_RUN_BYTES);
+
+function rankPair(bytes: Buffer, start: number, length: number, at: number): void {
+  const second = nextStart[at] ?? length;
+  pairRank[at] = second < length ? rankOf(bytes, start + at, start + (nextStart[second] ?? length)) : NO_TOKEN;
+}
+
 /** Byte-pair encoding: joins the neighbours that make the commonest token, until none make one. */
 function merged(bytes: Buffer, start: number, end: number): number {
-  const cuts: number[] = [];
-  const ranks: number[] = [];
-  const pairAt = (index: number): number =>
-    index + 2 < cuts.length ? rankOf(bytes, cuts[index] ?? 0, cuts[index + 2] ?? 0) : NO_TOKEN;
-  for (let at = start; at <= end; at++) cuts.push(at);
-  for (let index = 0; index < end - start; index++) ranks.push(pairAt(index));
-  for (;;) {
+  const length = end - start;
+  for (let at = 0; at < length; at++) nextStart[at] = at + 1;
+  for (let at = 0; at < length; at++) rankPair(bytes, start, length, at);
+  for (let tokens = length; ; tokens--) {
     let best = 0;
-    for (let index = 1; index < ranks.length; index++) if ((ranks[index] ?? 0) < (ranks[best] ?? 0)) best = index;
-    if (ranks[best] === NO_TOKEN) return ranks.length;
-    cuts.splice(best + 1, 1);
-    ranks.splice(best + 1, 1);
-    ranks[best] = pairAt(best);
-    if (best > 0) ranks[best - 1] = pairAt(best - 1);
+    let beforeBest = -1;
+    for (let before = 0, at = nextStart[0] ?? length; at < length; before = at, at = nextStart[at] ?? length) {
+      if ((pairRank[at] ?? 0) >= (pairRank[best] ?? 0)) continue;
+      best = at;
+      beforeBest = before;
+    }
+    if (pairRank[best] === NO_TOKEN) return tokens;
+    nextStart[best] = nextStart[nextStart[best] ?? 0] ?? length;
+    rankPair(bytes, start, length, best);
+    if (beforeBest !== -1) rankPair(bytes, start, length, beforeBest);
   }
 }

@@ -11,25 +11,30 @@ import { type Library, realFolders } from './library.js';
 
 export const OWNER = 'link';
 export const SERVERS_KEY = 'mcpServers';
+const REPOSITORY = 'repository';
 
 /** What a layer should hold. Paths are absolute here; the areas make them relative. */
-export interface Wanted {
+interface Wanted {
   entries: Entry[];
   /** Where each skill and subagent goes, and whether the right link is there already. */
   places: Map<string, boolean>;
   /** The fingerprint of each server that the committed lock claims. */
   lockedServers: [string, string][];
+  /** What `ace build` installs here. It stays, even if `ace link` made it first. */
+  built: ReadonlySet<string>;
 }
 
 /** The user's layer is two areas, because CLAUDE_CONFIG_DIR can lie outside the home folder. */
 export function areasFor(layer: Layer, library: Library, wanted: Wanted, ledger: Ledger): Area[] {
   const roots = layer.isGlobal
     ? { [`user ${layer.folder}`]: layer.folder, [`home ${layer.folder}`]: layer.root }
-    : { repository: layer.root };
+    : { [REPOSITORY]: layer.root };
   const rootOf = (path: string): string => (layer.isGlobal && isInside(layer.folder, path) ? layer.folder : layer.root);
   const user = globalLayer();
   const barred = [...realFolders(library), ...(layer.isGlobal ? [] : linkFolders(user).map(realPath))];
   const claims = ownWork(layer, library, wanted);
+
+  for (const key of wanted.built) ledger.record(REPOSITORY, key, undefined);
 
   return Object.entries(roots).map(([id, root]) => {
     const start = join(root, sep).length;
@@ -37,6 +42,7 @@ export function areasFor(layer: Layer, library: Library, wanted: Wanted, ledger:
     const committed = new Map<string, Written>();
     for (const { slot, hash, isGuess } of claims.filter((claim) => rootOf(claim.slot.path) === root)) {
       const key = keyOf({ ...slot, path: within(slot.path) });
+      if (wanted.built.has(key)) continue;
       if (!isGuess || !ledger.area(id).written.has(key)) committed.set(key, { owner: OWNER, hashes: [hash] });
     }
     return {

@@ -1,4 +1,4 @@
-import { type Catalog, findingMaker } from '../core/findings.js';
+import { type Catalog, type Finding, findingMaker } from '../core/findings.js';
 
 export const codes = {
   'manifest-name': ['error', 'Write one plain name a line, as `ace library list` shows it.'],
@@ -27,6 +27,7 @@ export const codes = {
     'error',
     'Take it out of git with `git rm`, then run `ace link`, which uses junctions on Windows, or `ace link --copy`.',
   ],
+  'link-built': ['error', 'Take the name out with `ace remove`, or give its part an `exclude` and run `ace build`.'],
   'link-tool': ['error', 'Name tools that `ace link --help` lists.'],
   'links-stale': ['error', 'Run `ace link`.'],
   'copy-extra': ['warning', 'Move it into the library, or delete it. Git ignores this folder.'],
@@ -34,6 +35,7 @@ export const codes = {
     'warning',
     'Rename one, or take the global one out with `ace remove --global` or `ace library migrate`.',
   ],
+  'built-in-hides': ['warning', 'Add it to the library under another name, or switch it on with `ace add --global`.'],
   'global-crowded': [
     'info',
     'Keep only what every repository needs. `ace library migrate` and `ace remove --global` take out the rest.',
@@ -47,6 +49,10 @@ export const codes = {
     "Make them the same or delete one, leave the name out with `--skip`, or add `--force` to take Claude Code's copy.",
   ],
   'migrate-left': ['info', 'Nothing to do, unless you want it in the library.'],
+  'migrate-installed': [
+    'warning',
+    'Run the migration in that factory, which knows its own skills and subagents. `--undo` takes one back.',
+  ],
   'migrate-servers': ['info', 'Drop each one with `claude mcp remove --scope user NAME`.'],
   'undo-nothing': ['error', 'Only a migration made on this machine can be undone, and only once.'],
   'undo-blocked': ['error', 'Move it away, then run `ace library migrate --undo` again.'],
@@ -56,3 +62,8 @@ export const codes = {
 } as const satisfies Catalog;
 
 export const finding = findingMaker(codes);
+
+/** For a command that reports a fault in the library or a manifest, but is not stopped by it. */
+export function asWarning(problem: Finding): Finding {
+  return problem.severity === 'error' ? { ...problem, severity: 'warning' } : problem;
+}

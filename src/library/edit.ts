@@ -20,7 +20,7 @@ import {
   readManifests,
 } from './manifest.js';
 
-export interface EditOptions extends LinkOptions {
+interface EditOptions extends LinkOptions {
   kind?: Kind;
   /** Use the personal manifests. */
   local?: boolean;

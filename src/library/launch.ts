@@ -8,11 +8,10 @@ import type { Change } from '../sync/plan.js';
 import { finding } from './codes.js';
 import { follow, namesIn, pathsUnder } from './files.js';
 import { globalLayer, type Layer, placeOf } from './layer.js';
-import { type Item, mainFile, RESERVED } from './library.js';
+import { type Item, mainFile } from './library.js';
 import { FOLDERS, idOf } from './manifest.js';
+import { MAX_DESCRIPTION, PROTECTED, RESERVED } from './tools.js';
 
-/** Claude Code cuts a skill's description here. */
-const MAX_DESCRIPTION = 1536;
 const MOST_GLOBAL_SKILLS = 2;
 
 /** What one layer puts into Claude Code's first request. `tokens` estimates the descriptions; servers add more. */
@@ -103,6 +102,12 @@ export function launchCosts(
           })
         : finding('global-hides', `This global skill hides the repository's \`${item.name}\`.`, { file }),
     );
+  }
+  for (const [id, item] of own) {
+    if (item.kind !== 'skill' || !PROTECTED.test(item.name)) continue;
+    own.delete(id);
+    const message = `Claude Code's built-in \`${item.name}\` hides this one.`;
+    findings.push(finding('built-in-hides', message, { file: placeOf(layer, item) }));
   }
   const userServers = Object.keys(serversIn(user)).filter((name) => !ownServers.includes(name));
   return [costOf('repository', [...own.values()], ownServers), costOf('global', everywhere, userServers)];

@@ -4,7 +4,7 @@ import { FindingError } from '../core/findings.js';
 import { ancestors, expandHome, findGitRoot, isInside, lstat, realPath } from '../core/paths.js';
 import { STATE_FOLDER, userStateDir } from '../sync/transact.js';
 import { finding } from './codes.js';
-import { FOLDERS, hasManifest, type Named } from './manifest.js';
+import { FOLDERS, fileNameOf, hasManifest, type Named } from './manifest.js';
 
 /** A repository, or the user's own configuration: where manifests are read and links are made. */
 export interface Layer {
@@ -54,13 +54,19 @@ export function layerFor(cwd: string, isGlobal = false): Layer {
 }
 
 /** Where Claude Code looks for a skill or a subagent. */
-export function placeOf(layer: Layer, { kind, name }: Named): string {
-  return join(layer.folder, FOLDERS[kind], kind === 'agent' ? `${name}.md` : name);
+export function placeOf(layer: Pick<Layer, 'folder'>, named: Named): string {
+  return join(layer.folder, FOLDERS[named.kind], fileNameOf(named));
 }
 
 /** The skills folder that Codex and others share. */
-export function sharedSkills(layer: Layer): string {
+export function sharedSkills(layer: Pick<Layer, 'root'>): string {
   return join(layer.root, '.agents', 'skills');
+}
+
+/** Where a skill or a subagent is linked, given the folders from `fewestFolders`. */
+export function placesOf(layer: Pick<Layer, 'root' | 'folder'>, named: Named, folders: readonly string[]): string[] {
+  if (named.kind === 'agent') return [placeOf(layer, named)];
+  return folders.map((folder) => (folder === 'claude' ? placeOf(layer, named) : join(sharedSkills(layer), named.name)));
 }
 
 /** True where a person has made one of the two skills folders a link to the other. */

@@ -8,10 +8,9 @@ import { finding } from './codes.js';
 import { follow, namesIn } from './files.js';
 import { globalLayer, type Layer, linkFolders } from './layer.js';
 import { FOLDERS, isPlainName, KINDS, type Kind, type Named, NOUNS } from './manifest.js';
+import { RESERVED } from './tools.js';
 
 export const CONFIG_VERSION = 1;
-/** Claude Code keeps these folders of `skills/` for itself. */
-export const RESERVED = ['synced', 'anthropic-skills'];
 const EXTENSIONS: Record<Kind, string[]> = { skill: [''], agent: ['.md'], mcp: ['.yaml', '.yml', '.json'] };
 const BUILT = join('dist-context', 'library');
 

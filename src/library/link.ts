@@ -1,21 +1,22 @@
 import { readFileSync, readlinkSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { type Finding, hasErrors, type Report } from '../core/findings.js';
 import { ignoredByGit } from '../core/git.js';
-import { findGitRoot, isInside, lstat, realPath } from '../core/paths.js';
+import { findGitRoot, isInside, lstat, realPath, toPosix } from '../core/paths.js';
 import { count } from '../core/text.js';
-import { type Entry, jsonFingerprint } from '../sync/entries.js';
+import { type Entry, jsonFingerprint, keyOf } from '../sync/entries.js';
 import { Ledger } from '../sync/ledger.js';
 import { type Change, type Plan, planWrite, summarize } from '../sync/plan.js';
 import { planSync } from '../sync/reconcile.js';
 import { transact } from '../sync/transact.js';
 import type { ChangeSummary, WriteOptions } from '../sync/types.js';
 import { areasFor, OWNER, SERVERS_KEY } from './areas.js';
+import { builtIn } from './built.js';
 import { finding } from './codes.js';
 import { pathsUnder, readItem } from './files.js';
 import { BLOCK, ignoreBlocks } from './ignore.js';
 import { type LayerCost, launchCosts } from './launch.js';
-import { hasOneSkillsFolder, type Layer, layerFor, linkFolders, placeOf, sharedSkills } from './layer.js';
+import { hasOneSkillsFolder, type Layer, layerFor, linkFolders, placesOf, sharedSkills } from './layer.js';
 import {
   findItem,
   type Item,
@@ -24,6 +25,7 @@ import {
   listItems,
   loadedFolders,
   locateLibrary,
+  mainFile,
   refuseOverlap,
   requireLibrary,
   unknownName,
@@ -38,7 +40,7 @@ export interface LinkOptions extends LibraryOptions, WriteOptions, Choices {
   check?: boolean;
 }
 
-export interface LinkPlan extends Plan {
+interface LinkPlan extends Plan {
   library: string;
   launch: LayerCost[];
 }
@@ -99,13 +101,20 @@ export async function planLink(
   if (listed.length > 0 || options.library) requireLibrary(library);
   refuseOverlap(library, [...loadedFolders(layer), ...(folders.includes('shared') ? [sharedSkills(layer)] : [])]);
 
-  const items = resolveNames(layer, library, listed, findings);
+  const built = layer.isGlobal ? new Set<string>() : builtIn(layer.root);
+  const items = resolveNames(layer, library, listed, findings).filter((item) => {
+    if (built.size === 0 || !keysOf(layer, item, folders).some((key) => built.has(key))) return true;
+    const { name, file, line } = item;
+    findings.push(finding('link-built', `\`ace build\` already installs \`${name}\` here.`, { file, line }));
+    return false;
+  });
   const placed = items.flatMap((item) => {
     if (item.kind === 'mcp') return [];
-    return (item.kind === 'agent' ? ['claude'] : folders).map((folder) => {
-      const path = folder === 'claude' ? placeOf(layer, item) : join(sharedSkills(layer), item.name);
-      return { item, folder, path, local: item.local, ...entriesFor(item, path, settings.copy, findings) };
-    });
+    return placesOf(layer, item, folders).map((path) => ({
+      path,
+      local: item.local,
+      ...entriesFor(item, path, settings.copy, findings),
+    }));
   });
   const entries = placed.flatMap((place) => place.entries);
   const servers = await serversFor(layer, items, findings);
@@ -116,7 +125,7 @@ export async function planLink(
 
   const ledger = new Ledger(layer.stateDir, 'links', findings);
   const places = new Map(placed.map(({ path, isLinked }) => [path, isLinked]));
-  const areas = areasFor(layer, library, { entries, places, lockedServers: settings.servers }, ledger);
+  const areas = areasFor(layer, library, { entries, places, lockedServers: settings.servers, built }, ledger);
   const conflicts: Finding[] = [];
   const changes = planSync(ledger, areas, conflicts, options.force);
   findings.push(...conflicts.map(explained));
@@ -126,9 +135,16 @@ export async function planLink(
   if (hasErrors(findings)) return { library: library.root, launch: [], changes: [], findings };
 
   if (settings.copy) findings.push(...extrasIn([...places.keys()], entries, changes));
-  const loaded = placed.filter(({ folder }) => folder === 'claude').map(({ item }) => item);
+  const loaded = items.filter(({ kind }) => kind === 'agent' || (kind === 'skill' && folders.includes('claude')));
   const launch = launchCosts(layer, loaded, changes, findings);
   return { library: library.root, launch, changes: ledger.around(changes, findings), findings };
+}
+
+/** The keys that an item has in a factory's lock. */
+function keysOf(layer: Layer, { kind, name }: Item, folders: readonly string[]): string[] {
+  const within = (path: string): string => toPosix(relative(layer.root, path));
+  if (kind === 'mcp') return [keyOf({ kind: 'json', path: within(layer.serversFile), parent: SERVERS_KEY, name })];
+  return placesOf(layer, { kind, name }, folders).map((path) => within(mainFile({ kind, path })));
 }
 
 function resolveNames(layer: Layer, library: Library, listed: Listed[], findings: Finding[]): (Item & Listed)[] {

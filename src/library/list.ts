@@ -1,11 +1,10 @@
-import { join } from 'node:path';
 import type { Finding, Report } from '../core/findings.js';
 import { parseMarkdown } from '../core/frontmatter.js';
 import { oneLine, readText } from '../core/text.js';
-import { finding } from './codes.js';
+import { asWarning, finding } from './codes.js';
 import { follow } from './files.js';
 import { serversIn, tokensOf } from './launch.js';
-import { globalLayer, type Layer, placeOf, repositoryLayer, sharedSkills } from './layer.js';
+import { globalLayer, type Layer, placesOf, repositoryLayer } from './layer.js';
 import {
   findItem,
   type Item,
@@ -82,11 +81,6 @@ export function descriptionOf(item: Item, text: string | undefined, findings: Fi
   return item.kind === 'agent' && !name ? broken('a subagent needs a `name`') : oneLine(description);
 }
 
-/** Neither listing nor storing an item is stopped by a fault in it. */
-function asWarning(problem: Finding): Finding {
-  return problem.severity === 'error' ? { ...problem, severity: 'warning' } : problem;
-}
-
 /** The names that a layer lists and really has. */
 function switchedOn(layer: Layer | undefined, library: Library, all: Item[], findings: Finding[]): Set<string> {
   if (!layer) return new Set();
@@ -97,7 +91,7 @@ function switchedOn(layer: Layer | undefined, library: Library, all: Item[], fin
       findings.push({ ...unknownName(library, all, name, [kind]), file, line });
       return false;
     }
-    const places = [placeOf(layer, entry), ...(kind === 'skill' ? [join(sharedSkills(layer), name)] : [])];
+    const places = placesOf(layer, entry, ['claude', 'shared']);
     if (kind === 'mcp' ? Object.hasOwn(servers, name) : places.some(follow)) return true;
     const hint = layer.isGlobal ? 'Run `ace link --global`.' : undefined;
     findings.push(

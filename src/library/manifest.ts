@@ -31,6 +31,11 @@ export function idOf({ kind, name }: Named): string {
   return `${FOLDERS[kind]}/${name}`;
 }
 
+/** The name of a skill's folder, or of a subagent's file. */
+export function fileNameOf({ kind, name }: Named): string {
+  return kind === 'agent' ? `${name}.md` : name;
+}
+
 /** `folder` is a repository's `.claude`, or Claude Code's own configuration folder. */
 export function manifestPath(folder: string, kind: Kind, local: boolean): string {
   return join(folder, `${FOLDERS[kind]}${local ? '.local' : ''}.manifest`);

@@ -4,7 +4,7 @@ import { isMapping } from '../core/mapping.js';
 import { compareNatural } from '../core/names.js';
 import { type Change, planWrite } from '../sync/plan.js';
 import { readStored } from '../sync/stored.js';
-import type { Digest } from './files.js';
+import { type Digest, digestOf, type ItemFile } from './files.js';
 import type { Library } from './library.js';
 
 const VERSION = 1;
@@ -19,6 +19,13 @@ export interface Origin {
   /** The item's place within the source. */
   path: string;
   files: Digest;
+  /** Those of the files that had the execute bit. */
+  executables?: string[];
+}
+
+export function contentsOf(files: readonly ItemFile[]): Pick<Origin, 'files' | 'executables'> {
+  const executables = files.flatMap(({ path, executable }) => (executable ? path : []));
+  return { files: digestOf(files), executables: executables.length > 0 ? executables : undefined };
 }
 
 /** The origins by `idOf`. They are kept in the library, so they travel with it. */
@@ -27,6 +34,7 @@ export function readOrigins({ root }: Library, findings: Finding[]): Map<string,
   const isOrigin = (value: unknown): value is Origin =>
     isMapping(value) &&
     isMapping(value.files) &&
+    Array.isArray(value.executables ?? []) &&
     [value.source, value.path, value.ref ?? '', value.commit ?? ''].every((field) => typeof field === 'string');
   return new Map(
     Object.entries(isMapping(stored) ? stored : {}).filter((pair): pair is [string, Origin] => isOrigin(pair[1])),

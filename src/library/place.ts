@@ -18,9 +18,11 @@ import {
   refuseOverlap,
 } from './library.js';
 
-export interface LibraryPlace extends Report {
+interface LibraryPlace extends Report {
   library: string;
   from: Library['from'];
+  /** Whether the place was saved, if one was given. */
+  applied?: boolean;
 }
 
 /** Says where the library is. With `folder`, saves that as its place first. */
@@ -50,6 +52,6 @@ export async function libraryPlace(
     // People keep this file with their dotfiles, behind a link.
     return { changes: planWrite(realPath(configFile()), `${JSON.stringify(config, null, 2)}\n`, findings), findings };
   };
-  await transact(userStateDir(), makePlan, options);
-  return { library: library.root, from: 'config', findings };
+  const { applied } = await transact(userStateDir(), makePlan, options);
+  return { library: library.root, from: 'config', applied, findings };
 }

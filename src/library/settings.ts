@@ -36,7 +36,7 @@ export function readSettings(layer: Layer, choices: Choices, findings: Finding[]
     ...new Set(choices.tools ?? (Array.isArray(lock?.tools) ? lock.tools.map(String) : DEFAULT_TOOLS)),
   ].sort();
   for (const tool of tools.filter((name) => !Object.hasOwn(TOOLS, name))) {
-    const details = { file: choices.tools ? undefined : lockFile, hint: didYouMean(tool, Object.keys(TOOLS)) };
+    const details = { file: lockFile, hint: didYouMean(tool, Object.keys(TOOLS)) };
     findings.push(finding('link-tool', `ACE does not know where \`${tool}\` reads skills.`, details));
   }
 

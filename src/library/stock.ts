@@ -9,14 +9,15 @@ import { transact, userStateDir } from '../sync/transact.js';
 import type { WriteOptions } from '../sync/types.js';
 import { isGitUrl, withoutCredentials } from './clone.js';
 import { finding } from './codes.js';
-import { differences, digestAt, digestOf, type ItemFile } from './files.js';
-import { homeFor, type Item, type Library, type LibraryOptions, RESERVED, writableLibrary } from './library.js';
+import { differences, digestAt, follow, type ItemFile } from './files.js';
+import { homeFor, type Item, type Library, type LibraryOptions, writableLibrary } from './library.js';
 import { descriptionOf } from './list.js';
 import { idOf, isPlainName, NOUNS } from './manifest.js';
-import { type Origin, planOrigins, readOrigins } from './origins.js';
+import { contentsOf, type Origin, planOrigins, readOrigins } from './origins.js';
 import { type Offer, withSource } from './source.js';
+import { RESERVED } from './tools.js';
 
-export interface StockOptions extends LibraryOptions, WriteOptions {
+interface StockOptions extends LibraryOptions, WriteOptions {
   ref?: string;
   /** Take only what lies under this folder of the source. */
   path?: string;
@@ -25,7 +26,7 @@ export interface StockOptions extends LibraryOptions, WriteOptions {
   name?: string;
 }
 
-export interface StockedItem extends Item {
+interface StockedItem extends Item {
   outcome: 'added' | 'updated' | 'unchanged' | 'spared';
   commit?: string;
 }
@@ -110,7 +111,7 @@ function fetchFrom(given: string, options: StockOptions, findings: Finding[]): F
       findings.push(finding('source-empty', `${withoutCredentials(given)} holds no skill, subagent or MCP server.`));
     return offers.map((offer) => {
       const files = options.only?.includes(offer.name) === false ? [] : offer.read();
-      const origin = { source: withoutCredentials(source), ref, commit, path: offer.path, files: digestOf(files) };
+      const origin = { source: withoutCredentials(source), ref, commit, path: offer.path, ...contentsOf(files) };
       return { ...offer, files, origin };
     });
   };
@@ -168,7 +169,9 @@ function planItem(
       content,
       mode: executable ? 0o755 : undefined,
     }));
-  if (differing.length === 0) return [];
+  const lacksBit = (file: ItemFile): boolean =>
+    file.executable && process.platform !== 'win32' && !((follow(join(path, file.path))?.mode ?? 0) & 0o100);
+  if (differing.length === 0) return lstat(path)?.isDirectory() ? create(item.files.filter(lacksBit)) : [];
   // Files that are only missing are what an interrupted run leaves.
   if (differing.every((file) => !Object.hasOwn(present, file)) && !lstat(path)?.isSymbolicLink())
     return create(item.files.filter((file) => differing.includes(file.path)));

@@ -14,7 +14,7 @@ import { finding } from './codes.js';
 import { differences, digestOf, type ItemFile } from './files.js';
 import { type Item, type LibraryOptions, listItems, requireLibrary, writableLibrary } from './library.js';
 import { idOf } from './manifest.js';
-import { type Origin, readOrigins } from './origins.js';
+import { contentsOf, type Origin, readOrigins } from './origins.js';
 import { type Offer, withSource } from './source.js';
 import { restock, type StockReport } from './stock.js';
 
@@ -55,7 +55,7 @@ export async function updateLibrary(
       const { kind, name, path, origin, commit } = item;
       const changes = planUpdate(item, options.force ?? false, findings);
       if (!changes) return { kind, name, path, outcome: 'spared', commit: origin.commit, changes: [] };
-      origins.set(idOf(item), { ...origin, commit, files: digestOf(item.files) });
+      origins.set(idOf(item), { ...origin, commit, ...contentsOf(item.files) });
       const outcome = changes.some(({ internal }) => !internal) ? 'updated' : 'unchanged';
       return { kind, name, path, outcome, commit, changes };
     }),
@@ -88,6 +88,8 @@ function planUpdate(
   findings: Finding[],
 ): Change[] | undefined {
   const changed = new Set(differences(origin.files, digestOf(files)));
+  for (const file of files)
+    if (file.executable !== (origin.executables?.includes(file.path) ?? false)) changed.add(file.path);
   const isDue = (file: string): boolean => force || changed.has(file);
   const within = (file: string): string => posix.join(basename(path), file);
   const area: Area = {

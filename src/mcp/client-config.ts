@@ -13,7 +13,7 @@ import type { Output, Surface } from '../source/surface-schema.js';
 import { Surfaces } from '../source/surfaces.js';
 import { finding } from './codes.js';
 
-export interface ClientConfig extends Report {
+interface ClientConfig extends Report {
   /** Where the tool reads it. */
   file?: string;
   config?: Mapping;

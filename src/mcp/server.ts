@@ -25,7 +25,7 @@ const RESOURCE_NOT_FOUND = -32002;
 /** Under the 10 MB that the SDK's clients take in one message, once encoded. */
 const MAX_RESOURCE_BYTES = 5_000_000;
 
-export interface ServeOptions {
+interface ServeOptions {
   /** Also serve `*.local.md` parts. */
   personal?: boolean;
   /** Told the findings of each load, unless they are those of the load before. */

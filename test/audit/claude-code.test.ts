@@ -203,7 +203,7 @@ it("shows a server's cost as unknown, and starts nothing", () => {
   const touch = { command: 'touch', args: ['started'] };
   const box = repository({
     '.mcp.json': JSON.stringify({ mcpServers: { db: touch, off: touch } }),
-    '~/.claude.json': JSON.stringify({ mcpServers: { db: touch } }),
+    '~/.claude.json': JSON.stringify({ mcpServers: { db: { ...touch, env: { A: 'b' } } } }),
     '.claude/settings.json': JSON.stringify({ disabledMcpjsonServers: ['off'] }),
   });
   box.git(['config', 'core.fsmonitor', 'touch started']);

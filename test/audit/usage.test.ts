@@ -51,10 +51,12 @@ it('suggests manifest lines to add and to drop', () => {
     ...Object.fromEntries(['used', 'idle', 'own'].map((name) => [`.claude/skills/${name}/SKILL.md`, skill(name)])),
     '~/.local/share/ace/library/skills/shelved/SKILL.md': skill('shelved'),
     '~/.claude/skills/everywhere/SKILL.md': skill('everywhere'),
+    '~/.claude/skills/kept/SKILL.md': skill('kept'),
+    '~/.claude/skills.manifest': 'kept\n',
   });
   expect(box.json('usage')).toMatchObject({ status: 0, suggestions: [], codes: ['usage-no-transcripts'] });
   const agents = ['harsh-critic', 'Explore'].map((name) => call('Agent', { subagent_type: name }));
-  converse(box, 'one', [...['used', 'own', 'everywhere', 'shelved', 'simplify'].map(useSkill), ...agents]);
+  converse(box, 'one', [...['used', 'own', 'everywhere', 'kept', 'shelved', 'simplify'].map(useSkill), ...agents]);
   const manifest = box.path('.claude/skills.manifest');
   expect(box.json('usage').suggestions).toMatchObject([
     { action: 'add', name: 'everywhere', manifest },

@@ -372,8 +372,10 @@ describe('--tools', () => {
     }
   });
 
-  test('an unknown tool is an error', () => {
-    expect(withLibrary().json('link --tools codx').findings[0]).toMatchObject({
+  test('an unknown tool is wrong usage, or an error in the lock', () => {
+    const box = withLibrary({ '.claude/links.lock': '{"version":1,"tools":["codx"]}' });
+    expect(box.ace('link --tools codx').status).toBe(2);
+    expect(box.json('link').findings[0]).toMatchObject({
       code: 'link-tool',
       hint: expect.stringContaining('`codex`'),
     });

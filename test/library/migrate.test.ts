@@ -90,7 +90,7 @@ test.each([
   ['--keep stile', 'name-unknown'],
   ['--library ~/.claude/skills/library', 'library-overlap'],
   ['--library ~/.agents', 'library-overlap'],
-  ['--tools codx', 'link-tool'],
+  ['--tools codx', 'usage'],
 ])('%s changes nothing', (args, code) => {
   const box = crowded();
   const before = home(box);

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { chmodSync, statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
@@ -62,6 +62,13 @@ describe('library list', () => {
 });
 
 describe('library path', () => {
+  test.each(['--dry-run', '--strict'])('says when %s kept the place from being saved', (flag) => {
+    const box = sandbox();
+    expect(box.json(`library path absent ${flag}`).applied).toBe(false);
+    expect(box.ace(`library path absent ${flag}`).stdout).toMatch(/^(Would|Did not) save/);
+    expect(box.exists('~/.config')).toBe(false);
+  });
+
   test('the flag beats the variable, which beats the saved place, which beats the default', () => {
     const box = sandbox({
       '~/a/x': '',
@@ -200,6 +207,20 @@ describe('library add', () => {
 });
 
 describe('library update', () => {
+  test.skipIf(process.platform === 'win32')("follows the source's execute bit, and spares one set here", () => {
+    const { box } = withUpstream();
+    const [theirs, ours] = ['~/up', LIBRARY].map((root) => box.path(`${root}/skills/pdf/forms.md`));
+    const after = (command, file, mode) => {
+      chmodSync(file, mode);
+      return [outcomes(box.json(`library ${command}`)).pdf, (statSync(ours).mode & 0o100) !== 0];
+    };
+    box.ace('library add ~/up');
+    expect(after('update', theirs, 0o755)).toEqual(['updated', true]);
+    expect(after('update', theirs, 0o644)).toEqual(['updated', false]);
+    expect(after('add ~/up', theirs, 0o755)).toEqual(['updated', true]);
+    expect(after('update', ours, 0o644)).toEqual(['unchanged', false]);
+  });
+
   test('follows changed, new and deleted files, and records the commit', () => {
     const { box, url, head, publish } = withUpstream();
     box.ace(`library add ${url}`);

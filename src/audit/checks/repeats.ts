@@ -67,7 +67,13 @@ function report(
   const where = lines.length > 1 ? ` (lines ${someOf(lines)})` : '';
   const subject = matches.length > 1 ? `${count(matches.length, 'sentence')} here${where} are` : 'A sentence here is';
   const message = `${subject} ${how} ${scan.show(earlier.entry.path)}:${earlier.line}.`;
-  scan.report(code, message, { file: later.entry.path, line: later.line });
+  const isTwoSurfaces = [later, earlier].every(({ entry }) => scan.isBuilt(entry.path));
+  const hint = '`ace build` installs both. Install one surface for this tool, or join two with `imports` in ace.yaml.';
+  scan.report(code, message, {
+    file: later.entry.path,
+    line: later.line,
+    ...(isTwoSurfaces && { hint, severity: 'info' }),
+  });
 }
 
 function byFilePair(sentences: Sentence[], find: (sentence: Sentence) => Sentence | undefined): Match[][] {

@@ -2,8 +2,9 @@ import { basename, dirname, extname, join, relative, resolve } from 'node:path';
 import type { FindingDetails } from '../../core/findings.js';
 import { ancestors, expandHome, isInside, toPosix } from '../../core/paths.js';
 import { lineAt, someOf } from '../../core/text.js';
+import { follow } from '../../library/files.js';
 import type { Code } from '../codes.js';
-import { attempt, descendants, isFile, resolved, stat } from '../disk.js';
+import { attempt, descendants, isFile, resolved } from '../disk.js';
 import { globsOf, readHeader } from '../header.js';
 import type { AddNested, Identity, Scan } from '../scan.js';
 import type { AuditLayer } from '../types.js';
@@ -59,7 +60,7 @@ export async function addInstructions(launch: Launch): Promise<AddNested> {
   }
 
   const personal = join(mainRoot, 'CLAUDE.local.md');
-  if (!isInside(mainRoot, scan.root) && isFile(personal) && !stat(join(scan.root, 'CLAUDE.local.md'))) {
+  if (!isInside(mainRoot, scan.root) && isFile(personal) && !follow(join(scan.root, 'CLAUDE.local.md'))) {
     const reason = "The main checkout's CLAUDE.local.md does not load in this worktree.";
     scan.skip(scan.file('instructions', personal, 'local'), reason, 'worktree-loses', {
       hint: 'Link to it from here.',
@@ -111,7 +112,7 @@ class Loader {
 
   async rules(folder: string, layer: AuditLayer, deferred?: string): Promise<void> {
     const scan = this.#scan;
-    if (!stat(folder)) scan.read(scan.file('rule', folder, layer));
+    if (!follow(folder)) scan.read(scan.file('rule', folder, layer));
     for (const { path, name, type } of descendants(folder)) {
       const identity = scan.file('rule', path, layer);
       const real = resolved(path);

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { someOf } from '../../core/text.js';
-import { children, stat } from '../disk.js';
+import { follow } from '../../library/files.js';
+import { children } from '../disk.js';
 import { mappingOf, stringsOf } from '../scan.js';
 import type { AuditLayer } from '../types.js';
 import type { Launch } from './launch.js';
@@ -26,7 +27,7 @@ export function placesOf(launch: Launch, holding: Holding): Place[] {
   );
   if (launch.mainRoot !== scan.root) {
     const [own, main] = [inside(scan.root), inside(launch.mainRoot)];
-    if (stat(own)) reportHidden(launch, holding, own, main);
+    if (follow(own)) reportHidden(launch, holding, own, main);
     else project.push({ folder: main, layer: 'project' });
   }
   return [

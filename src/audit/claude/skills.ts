@@ -1,18 +1,16 @@
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { toPosix } from '../../core/paths.js';
 import { count, digits, oneLine, someOf } from '../../core/text.js';
-import { type Child, children, descendants, readQuietly, resolved, stat } from '../disk.js';
+import { follow } from '../../library/files.js';
+import { MAX_DESCRIPTION, PROTECTED, RESERVED } from '../../library/tools.js';
+import { type Child, children, descendants, readQuietly, resolved } from '../disk.js';
 import { globsOf, type Header, isOn, readHeader, textOf } from '../header.js';
 import type { Identity, Scan } from '../scan.js';
 import type { Launch } from './launch.js';
 import type { Listed } from './listing.js';
 import { type Place, placesOf } from './places.js';
 
-const MAX_DESCRIPTION = 1536;
 const MAX_FIRST_LINE = 100;
-const RESERVED = ['synced', 'anthropic-skills'];
-/** Built-in skills that a person may replace, but a repository may not. */
-const PROTECTED = /^(claude-api|workflow-authoring)$/i;
 
 interface Candidate {
   identity: Identity;
@@ -125,7 +123,7 @@ function firstLine(body: string): string {
 
 function skillsIn(scan: Scan, place: Place): Candidate[] {
   const { folder, layer, prefix = '' } = place;
-  if (!stat(folder)) scan.read({ kind: 'skill', name: basename(folder), path: folder, layer });
+  if (!follow(folder)) scan.read({ kind: 'skill', name: basename(folder), path: folder, layer });
   const found = children(folder).flatMap((child) => {
     const identity: Identity = { kind: 'skill', name: prefix + child.name, path: join(child.path, 'SKILL.md'), layer };
     if (RESERVED.includes(child.name)) return [];
@@ -133,7 +131,7 @@ function skillsIn(scan: Scan, place: Place): Candidate[] {
       scan.skip(identity, 'This link leads to a folder that does not exist.', 'link-dangling', { file: child.path });
       return [];
     }
-    if (child.type === 'folder' && stat(identity.path)) return [{ identity, place }];
+    if (child.type === 'folder' && follow(identity.path)) return [{ identity, place }];
     if (!prefix) reportMisplaced(scan, child, identity);
     return [];
   });

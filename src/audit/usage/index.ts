@@ -1,7 +1,8 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Finding } from '../../core/findings.js';
 import { count } from '../../core/text.js';
-import { repositoryLayer } from '../../library/layer.js';
+import { asWarning } from '../../library/codes.js';
+import { globalLayer, repositoryLayer } from '../../library/layer.js';
 import { findItem, locateLibrary } from '../../library/library.js';
 import { isPlainName, manifestPath, readManifests } from '../../library/manifest.js';
 import { Launch } from '../claude/launch.js';
@@ -20,7 +21,7 @@ const USED_AS: Partial<Record<AuditItem['kind'], UsedKind>> = {
   mcp: 'mcp',
 };
 
-export interface UsageItem extends Pick<AuditItem, 'kind' | 'name' | 'eagerTokens' | 'lazyTokens'> {
+interface UsageItem extends Pick<AuditItem, 'kind' | 'name' | 'eagerTokens' | 'lazyTokens'> {
   /** Both are absent for something that was used but is not on disk here, such as a built-in. */
   layer?: AuditItem['layer'];
   path?: string;
@@ -30,7 +31,7 @@ export interface UsageItem extends Pick<AuditItem, 'kind' | 'name' | 'eagerToken
   lastUsed?: string;
 }
 
-export interface Suggestion {
+interface Suggestion {
   action: 'add' | 'drop';
   kind: UsedKind;
   name: string;
@@ -113,17 +114,19 @@ function suggest({ cwd, items, conversations, findings }: UsageReport, byName: M
   if (!folder || conversations === 0) return [];
   const problems: Finding[] = [];
   const listed = readManifests(folder, problems);
+  // What the global manifests name is on everywhere by choice.
+  const chosen = [...listed, ...readManifests(globalLayer().folder, problems)];
   const library = locateLibrary({ cwd }, problems);
-  findings.push(...problems.map((problem): Finding => ({ ...problem, severity: 'warning' })));
+  findings.push(...problems.map(asWarning));
   // A subagent's manifest line names its file, which may differ from the name that it answers to.
   const lineOf = ({ kind, name, path }: UsageItem): string => (kind === 'agent' && path ? basename(path, '.md') : name);
   const byLine = new Map([...byName, ...items.map((item) => [keyOf({ ...item, name: lineOf(item) }), item] as const)]);
-  const listedItems = new Set(listed.map((line) => byLine.get(keyOf(line))));
+  const listedItems = new Set(chosen.map((line) => byLine.get(keyOf(line))));
 
   const drops = listed.flatMap(({ kind, name, file }): Suggestion[] => {
     const { uses = 0, eagerTokens } = byLine.get(keyOf({ kind, name })) ?? {};
     const cost = eagerTokens ? `; costs ${count(eagerTokens, 'token')} at every launch` : '';
-    const reason = `unused in ${count(conversations, 'conversation')}${cost}`;
+    const reason = `unused by Claude Code in ${count(conversations, 'conversation')}${cost}`;
     return uses === 0 ? [{ action: 'drop', kind, name, manifest: file, reason }] : [];
   });
   const adds = items.flatMap((item): Suggestion[] => {

@@ -2,8 +2,9 @@ import { createReadStream } from 'node:fs';
 import { relative, sep } from 'node:path';
 import type { Mapping } from '../../core/mapping.js';
 import { isInside } from '../../core/paths.js';
+import { follow } from '../../library/files.js';
 import { projectSlug } from '../claude/launch.js';
-import { attempt, children, descendants, stat } from '../disk.js';
+import { attempt, children, descendants } from '../disk.js';
 import { mappingOf, stringsOf } from '../scan.js';
 
 const MAX_LINE_BYTES = 32 * 1024 * 1024;
@@ -21,7 +22,7 @@ export interface Use {
   key: string;
 }
 
-export interface Conversation {
+interface Conversation {
   id: string;
   lastTime: number;
   uses: Use[];
@@ -42,7 +43,7 @@ export async function readConversations(projects: string, roots: string[], since
             path,
             id: top.replace(/\.jsonl$/, ''),
             isMain: below.length === 0,
-            changed: stat(path)?.mtimeMs ?? 0,
+            changed: follow(path)?.mtimeMs ?? 0,
           };
         }),
     )

@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { LibraryOptions } from '../../library/library.js';
 import type { LinkReport } from '../../library/link.js';
 import { TOOLS } from '../../library/tools.js';
@@ -20,6 +20,12 @@ function commaList(value: string, earlier: string[] = []): string[] {
   return [...earlier, ...value.split(',').map((item) => item.trim())];
 }
 
+function toolList(value: string, earlier?: string[]): string[] {
+  const tools = commaList(value, earlier);
+  if (tools.every((tool) => Object.hasOwn(TOOLS, tool))) return tools;
+  throw new InvalidArgumentError(`Allowed choices are ${Object.keys(TOOLS).join(', ')}.`);
+}
+
 async function showLink(report: LinkReport, context: Context): Promise<void> {
   (await import('../show/link.js')).showLink(report, context);
 }
@@ -37,7 +43,7 @@ export function registerLibrary(program: Command): void {
     .option('--global', 'your own layer, which loads in every repository')
     .option('--copy', 'copy instead of linking (remembered on this machine)')
     .option('--no-copy', 'go back to links')
-    .option('--tools <names>', TOOLS_HELP, commaList)
+    .option('--tools <names>', TOOLS_HELP, toolList)
     .action((_, command: Command) =>
       respond(
         command,
@@ -128,7 +134,8 @@ function registerUpkeep(library: Command): void {
     respond(
       command,
       async (context) => (await import('../../library/place.js')).libraryPlace(folder, optionsOf(command, context)),
-      (report, { terminal }) => terminal.line(report.library),
+      ({ library, applied }, { terminal, dryRun }) =>
+        terminal.line(applied === false ? `${dryRun ? 'Would save' : 'Did not save'} ` : '', library),
     ),
   );
 
@@ -140,7 +147,7 @@ function registerUpkeep(library: Command): void {
   })
     .option('--keep <names...>', 'these stay on globally, as links', commaList)
     .option('--skip <names...>', 'these are left where they are', commaList)
-    .option('--tools <names>', TOOLS_HELP, commaList)
+    .option('--tools <names>', TOOLS_HELP, toolList)
     .addOption(new Option('--undo', 'take the last migration back').conflicts(['keep', 'skip', 'tools']))
     .action(({ undo }: { undo?: true }, command: Command) =>
       respond(

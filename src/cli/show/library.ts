@@ -35,8 +35,9 @@ export function showListing({ library, items }: LibraryListing, { terminal }: Co
 }
 
 export function showStock({ library, applied, items, findings }: StockReport, { terminal }: Context): void {
+  const words: Record<string, string> = applied ? {} : { added: 'would add', updated: 'would update' };
   const rows = items.map(({ outcome, kind, name, commit = '' }): Span[] => [
-    [outcome === 'spared' ? 'yellow' : outcome === 'unchanged' ? 'dim' : 'green', outcome],
+    [outcome === 'spared' ? 'yellow' : outcome === 'unchanged' ? 'dim' : 'green', words[outcome] ?? outcome],
     kind,
     name,
     ['dim', commit.slice(0, 12)],
@@ -44,7 +45,7 @@ export function showStock({ library, applied, items, findings }: StockReport, { 
   terminal.table(rows, { indent: '  ' });
   const added = items.filter(({ outcome }) => outcome === 'added');
   if (!applied || hasErrors(findings)) terminal.line('Nothing was changed.');
-  else if (items.length === 0) terminal.line('Nothing in the library has a source to update from.');
+  else if (items.length + findings.length === 0) terminal.line('Nothing in the library has a source to update from.');
   else if (added.length > 0)
     terminal.line(
       `Added to ${terminal.path(library)}. Nothing is on until you run \`ace add ${added.length === 1 ? added[0]?.name : 'NAME'}\`.`,
@@ -53,8 +54,8 @@ export function showStock({ library, applied, items, findings }: StockReport, { 
 }
 
 export function showMigration(
-  { library, applied, steps, launch }: MigrateReport,
-  { terminal }: Context,
+  { library, applied, steps, launch, findings }: MigrateReport,
+  { terminal, dryRun }: Context,
   isUndo = false,
 ): void {
   const rows = steps.map(({ action, path, to }): Span[] => [
@@ -63,7 +64,8 @@ export function showMigration(
     action === 'fold' ? ['dim', 'set aside'] : `${action === 'point' ? '<-' : '->'} ${terminal.path(to)}`,
   ]);
   terminal.table(rows, { indent: '  ' });
-  if (!applied) terminal.line('Nothing was changed.');
+  if (dryRun && !hasErrors(findings)) terminal.line(`Would take ${count(steps.length, 'step')}.`);
+  else if (!applied) terminal.line('Nothing was changed.');
   else if (isUndo)
     terminal.line('The migration is undone. Repositories that link to what left the library need it added again.');
   else if (steps.length === 0) terminal.line('There is nothing to migrate.');
