@@ -18,8 +18,8 @@ export interface Splice {
 export interface Attribution {
   /** By part id, in the lines of the part's section. */
   splices: Map<string, Splice[]>;
-  /** New sections, each with the id of the part that it follows. */
-  additions: { after?: string; text: string }[];
+  /** New sections, each with the ids of the parts that stand round it. */
+  additions: { after?: string; before?: string; text: string }[];
   /** The first line of the edited text that belongs to no one part, and why. */
   doubt?: { line: number; why: 'generated' | 'spans' };
 }
@@ -70,6 +70,16 @@ function spansOf(text: string, sections: readonly Section[]): Span[] {
   });
 }
 
+/** Where new sections start, from each line's heading level. The headings under a `#` heading stay with it. */
+function sectionStarts(levels: readonly (number | undefined)[]): number[] {
+  let top = PART_LEVEL;
+  return levels.flatMap((level, index) => {
+    if (level === undefined || level > top) return [];
+    top = level;
+    return index;
+  });
+}
+
 /** `isLone`: the file holds one part and nothing else. `isStale`: text outside the sections may be a changed part's. */
 export function attribute(
   base: string,
@@ -81,9 +91,7 @@ export function attribute(
   const [before, after] = [linesOf(base), linesOf(edited)];
   const spans = spansOf(base, sections);
   const spanAt = (line: number): Span | undefined => spans.find(({ start, end }) => line >= start && line < end);
-  const starts = new Set(
-    scanMarkdown(edited).headings.flatMap(({ level, index }) => (level <= PART_LEVEL ? index : [])),
-  );
+  const levels = new Map(scanMarkdown(edited).headings.map(({ index, level }) => [index, level]));
   const result: Attribution = { splices: new Map(), additions: [] };
   const give = ({ id, start, end }: Span, from: number, to: number, lines: string[]): void => {
     const [first = 0, last = 0] = [from, to].map((line) => Math.min(Math.max(line, start), end) - start);
@@ -114,12 +122,16 @@ export function attribute(
     // A heading that replaces the one a part opens with is still that part's.
     const from = owner && lost[0] === owner.start ? typed.findIndex((line) => !isBlank(line)) + 1 : 0;
     const cuts =
-      isLone || !isAtEnd ? [] : typed.flatMap((_, index) => (index >= from && starts.has(at + index) ? index : []));
+      isLone || !isAtEnd
+        ? []
+        : sectionStarts(typed.map((_, index) => (index >= from ? levels.get(at + index) : undefined)));
     const own = typed.slice(0, cuts[0]);
     const fresh = cuts.map((cut, index) => typed.slice(cut, cuts[index + 1]));
     if (!owner && !own.every(isBlank)) fresh.unshift(own);
     if (isStale && fresh.length > 0 && !owner) return doubt('generated');
-    for (const lines of fresh) result.additions.push({ after: owner?.id, text: lines.join('\n') });
+    const next = spans.find((span) => span.start >= end);
+    const previous = owner ?? spans.findLast((span) => span.end <= start);
+    for (const lines of fresh) result.additions.push({ after: previous?.id, before: next?.id, text: lines.join('\n') });
     if (!owner) continue;
     // Blank lines between two parts are the build's.
     const kept = isAtEnd ? own.slice(0, own.findLastIndex((line) => !isBlank(line)) + 1) : own;

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { OUTPUTS, REPOSITORY } from '../build/areas.js';
 import { homeFolder, installedEntries } from '../build/installs.js';
@@ -7,7 +7,9 @@ import { OUTPUT_FOLDER, outputPath } from '../build/render-factory.js';
 import { ignoredByGit } from '../core/git.js';
 import { fingerprint } from '../core/hash.js';
 import { trimBlankLines } from '../core/markdown.js';
-import { isClutter, isSafeRelative, lstat, readIfPresent } from '../core/paths.js';
+import { isSafeRelative, lstat, readIfPresent } from '../core/paths.js';
+import { lockedHashes } from '../import/takeover.js';
+import { pathsUnder } from '../library/files.js';
 import type { RenderedFile, RenderedSurface } from '../render/model.js';
 import type { Factory } from '../source/factory.js';
 import { findBlock } from '../sync/block.js';
@@ -23,10 +25,10 @@ import {
 import { jsonValue } from '../sync/json-entries.js';
 import type { Ledger } from '../sync/ledger.js';
 
-const PARTS_COMMENT = /^<!-- Parts: .*-->/;
+export const PARTS_COMMENT = /^<!-- Parts: .*-->/;
 
 /** A place where ACE writes one rendered file, or its share of one. */
-export interface Copy {
+interface Copy {
   /** Absolute. */
   path: string;
   area: string;
@@ -67,8 +69,7 @@ export function copiesOf(factory: Factory, lock: Lock, ledger: Ledger, rendered:
     if (!root) return outputs;
     const installed = installedEntries(item, factory.config, root, (path) => !isHome && recorded.has(path)).map(
       ({ entry, file }): Copy => {
-        const lines = (isHome ? undefined : lock.installed.get(keyOf(entry))) ?? [];
-        const locked = lines.map((line) => line.split(' ')[0] ?? '');
+        const locked = isHome ? [] : lockedHashes(lock, keyOf(entry));
         return { path: join(root, entry.path), area: isHome ? root : REPOSITORY, entry, surface, file, locked };
       },
     );
@@ -94,6 +95,12 @@ function contentIn(bytes: Buffer | undefined, entry: Entry): { content: Buffer; 
 const asJson = (value: unknown): Buffer => Buffer.from(`${JSON.stringify(value, null, 2)}\n`);
 const asBlock = (text: string): Buffer => Buffer.from(`${trimBlankLines(text.replaceAll('\r\n', '\n'))}\n`);
 
+function freshContent({ entry, file }: Copy): Buffer {
+  if (entry.kind === 'json') return asJson(entry.value);
+  if (entry.kind === 'block') return asBlock(entry.text);
+  return entry.kind === 'file' ? entry.content : file.content;
+}
+
 /** The copies that hold neither what ACE last wrote nor what it would write now. */
 export function editsAmong(copies: readonly Copy[], factory: Factory, ledger: Ledger): Edit[] {
   const changed = copies.flatMap((copy) => {
@@ -115,14 +122,7 @@ export function editsAmong(copies: readonly Copy[], factory: Factory, ledger: Le
 
   return changed.map(({ copy, own, found, known }): Edit => {
     const { entry, file, surface } = copy;
-    const fresh =
-      entry.kind === 'json'
-        ? asJson(entry.value)
-        : entry.kind === 'block'
-          ? asBlock(entry.text)
-          : entry.kind === 'file'
-            ? entry.content
-            : file.content;
+    const fresh = freshContent(copy);
     // A pull moves the lock but not an ignored file, which is still what this machine wrote.
     const bases = own && (own.takeover || ignored.has(copy.path)) ? own.hashes : known;
     const isBase = (bytes: Buffer): boolean =>
@@ -161,11 +161,10 @@ export function addedResources(copies: readonly Copy[], ledger: Ledger, lock: Lo
   });
 }
 
-function filesUnder(folder: string, prefix = ''): string[] {
-  if (!lstat(folder)?.isDirectory()) return [];
-  return readdirSync(folder, { withFileTypes: true }).flatMap((item) => {
-    const path = prefix + item.name;
-    if (isClutter(item.name) || /\.local\.|^\./i.test(item.name) || !isSafeRelative(path)) return [];
-    return item.isDirectory() ? filesUnder(join(folder, item.name), `${path}/`) : item.isFile() ? [path] : [];
-  });
+/** Leaves out what is hidden or personal. */
+function filesUnder(folder: string): string[] {
+  const paths = lstat(folder)?.isDirectory() ? pathsUnder(folder) : [];
+  return paths.filter(
+    (path) => !/\.local\.|(^|\/)\./i.test(path) && isSafeRelative(path) && lstat(join(folder, path))?.isFile(),
+  );
 }

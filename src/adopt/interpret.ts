@@ -1,14 +1,17 @@
 import { dirname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { Finding } from '../core/findings.js';
 import { parseMarkdown } from '../core/frontmatter.js';
 import type { Mapping } from '../core/mapping.js';
+import { scanMarkdown } from '../core/markdown.js';
 import { decodeText, readText, someOf } from '../core/text.js';
+import { inOwnSyntax } from '../import/part-text.js';
 import type { PartView } from '../render/model.js';
 import type { Part } from '../source/part.js';
 import { isPerPart } from '../source/surface-schema.js';
 import { type Attribution, attribute, type Splice } from './attribute.js';
 import { type codes, finding } from './codes.js';
-import type { Edit } from './edited.js';
+import { type Edit, PARTS_COMMENT } from './edited.js';
 import { applied, traceKeys, traceLines } from './trace.js';
 
 /** What one edited file asks of the parts. */
@@ -41,12 +44,7 @@ export function interpret(edit: Edit, findings: Finding[]): Wishes | undefined {
   if (!file.sections || file.role !== 'document')
     return refuse('adopt-unsure', `Only Markdown can be traced to its parts. This comes from ${sourcesOf(edit)}.`);
 
-  // A tool's own argument syntax goes back to the one that parts use.
-  const restored = (text: string): string =>
-    Object.entries(draft.output.replace ?? {}).reduce(
-      (result, [ours, its]) => result.replaceAll(its, () => ours),
-      text,
-    );
+  const restored = (text: string): string => inOwnSyntax(text, draft.output.replace);
   const [before, after] = [base, current].map((bytes) => {
     const text = decodeText(bytes, path, findings);
     if (text === undefined) return undefined;
@@ -60,11 +58,9 @@ export function interpret(edit: Edit, findings: Finding[]): Wishes | undefined {
     return refuse('adopt-unsure', 'This holds the conflict markers of a merge.');
   if (after.preamble)
     return refuse('adopt-unsure', 'There is text above the frontmatter, where no part can put it.', 1);
-  const keys = isLone
-    ? traceKeys(draft, surface.name, before.data, after.data)
-    : JSON.stringify(before.data) === JSON.stringify(after.data)
-      ? {}
-      : 'description';
+  if (!isLone && !isDeepStrictEqual(before.data, after.data))
+    return refuse('adopt-unsure', 'This frontmatter belongs to no one part.', 1);
+  const keys = isLone ? traceKeys(draft, surface.name, before.data, after.data) : {};
   if (typeof keys === 'string') return refuse('adopt-unsure', `\`${keys}\` is not simply a key of one part.`, 1);
 
   const sections = file.sections.map(({ id, text }) => ({ id, text: restored(text) }));
@@ -72,6 +68,11 @@ export function interpret(edit: Edit, findings: Finding[]): Wishes | undefined {
   const line = doubt && doubt.line + after.bodyLine - 1;
   if (doubt?.why === 'spans') return refuse('adopt-unsure', 'This edit runs from one part into the next.', line);
   if (doubt && isStale) return refuse('adopt-both-changed', 'This was edited where its parts have changed too.', line);
+  if (doubt && PARTS_COMMENT.test(before.body) && !PARTS_COMMENT.test(after.body)) {
+    const hint = 'If it was written anew, name it in `ace import FILE`. Otherwise put those lines back.';
+    findings.push(finding('adopt-unsure', 'The lines that say ACE generated this are gone.', { file: path, hint }));
+    return undefined;
+  }
   if (doubt) return refuse('adopt-unsure', 'This edit changes a line that ACE generates and no part holds.', line);
 
   const parts: Wishes['parts'] = [];
@@ -81,11 +82,15 @@ export function interpret(edit: Edit, findings: Finding[]): Wishes | undefined {
     const { part, settings } = draft.views.find((view) => view.part.id === id) as PartView;
     if (settings.template && own.length > 0)
       return refuse('adopt-templated', `The edit is in ${id}, whose body is a template.`);
-    if (text.trim() !== '' && applied(text.split('\n'), own).join('').trim() === '')
+    const edited = applied(text.split('\n'), own).join('\n');
+    if (text.trim() !== '' && edited.trim() === '')
       return refuse(
         'adopt-unsure',
         `All of ${id} is gone here: delete that part, or add ${surface.name} to its \`exclude\`.`,
       );
+    // The build would put a heading back, so the text cannot join the section above.
+    if (id !== sections[0]?.id && opensWithHeading(text) && !opensWithHeading(edited))
+      return refuse('adopt-unsure', `The heading of ${id} is gone, so this edit runs from one part into the next.`);
     const traced = traceLines(readText(part.file, findings) ?? '', id, text, own);
     if (!traced)
       return refuse(
@@ -95,6 +100,11 @@ export function interpret(edit: Edit, findings: Finding[]): Wishes | undefined {
     parts.push({ part, splices: traced, keys });
   }
   return { edit, parts, additions };
+}
+
+function opensWithHeading(text: string): boolean {
+  const { headings, lines } = scanMarkdown(text);
+  return headings[0]?.index === lines.findIndex((line) => line.trim() !== '');
 }
 
 function sourcesOf({ file: { draft }, entry }: Edit): string {

@@ -6,10 +6,13 @@ import { parseMarkdown, stringifyMarkdown } from '../core/frontmatter.js';
 import { withoutCrlf } from '../core/hash.js';
 import type { Mapping } from '../core/mapping.js';
 import { scanMarkdown, trimBlankLines } from '../core/markdown.js';
+import { compareNatural } from '../core/names.js';
 import { lstat, realPath } from '../core/paths.js';
 import { readText } from '../core/text.js';
+import { orderAfter } from '../import/arrange.js';
+import { essence } from '../import/likeness.js';
 import { savedLike, withKeys } from '../import/part-text.js';
-import { essence, nameFromHeading } from '../import/split.js';
+import { nameFromHeading } from '../import/split.js';
 import { skillName } from '../render/view.js';
 import type { Factory } from '../source/factory.js';
 import { type Part, parsePart } from '../source/part.js';
@@ -17,10 +20,9 @@ import { scopesOf } from '../source/surface-schema.js';
 import { type Change, planWrite } from '../sync/plan.js';
 import type { Splice } from './attribute.js';
 import { finding } from './codes.js';
+import type { Edit } from './edited.js';
 import type { Wishes } from './interpret.js';
 import { applied } from './trace.js';
-
-const ORDER_STEP = 10;
 
 function conflict(one: Wishes, other: Wishes, what: string): Finding[] {
   return [one, other].map(({ edit }) =>
@@ -55,11 +57,11 @@ export function planRevisions(all: readonly Wishes[], findings: Finding[]): Chan
   return [...revisions].flatMap(([part, { splices, keys }]) => {
     const { id, kind, file } = part;
     const typed = readText(file, findings) ?? '';
-    const data = parseMarkdown(typed, file, [])?.data ?? {};
+    const { data = {}, bodyLine } = parseMarkdown(typed, file, []) ?? {};
     const ordered = [...splices.keys()].sort((a, b) => a.start - b.start || a.removed - b.removed);
     let text = applied(typed.split('\n'), ordered).join('\n');
     // New lines at the top of a part without frontmatter must not be read as some.
-    if (parseMarkdown(typed, file, [])?.bodyLine === 1) text = stringifyMarkdown({}, text);
+    if (bodyLine === 1) text = stringifyMarkdown({}, text);
     const spelled = Object.entries(keys).map(([key, value]) => [
       Object.keys(data).find((own) => own.toLowerCase() === key.toLowerCase()) ?? key,
       value,
@@ -85,41 +87,69 @@ export function planResources(all: readonly Wishes[], findings: Finding[]): Chan
   );
 }
 
+interface Position {
+  id: string;
+  order: number;
+}
+
 /** A new part for each new section, with the reach of the file that it was written in. */
 export function planAdditions(all: readonly Wishes[], { dir, parts }: Factory, findings: Finding[]): Change[] {
-  const taken = new Set(parts.map(({ id }) => skillName(id.replace(/^skills\/|\.local$/gi, ''))));
-  const orders = [0, ...parts.map(({ settings }) => settings.order ?? 0)];
+  const names = new Set(parts.map(({ id }) => skillName(id.replace(/^skills\/|\.local$/gi, ''))));
+  const positions = new Map(parts.map(({ id, settings }) => [id, { id, order: settings.order ?? 0 }]));
+  const orders = [0, ...[...positions.values()].map(({ order }) => order)];
   const seen = new Set<string>();
-  return all.flatMap(({ edit: { file, surface }, additions }) => {
-    const { views, personal, dir: folder } = file.draft;
-    const latest = new Map<string | undefined, number>();
-    return additions.flatMap(({ after, text }) => {
+  return all.flatMap(({ edit, additions }) => {
+    const { personal, dir: folder } = edit.file.draft;
+    const fileOf = (name: string): string => join(dir, 'parts', `${name}${personal ? '.local' : ''}.md`);
+    const latest = new Map<string | undefined, Position>();
+    return additions.flatMap(({ after, before, text }) => {
       const identity = [personal, folder, essence(text)].join('\0');
       if (seen.has(identity)) return [];
       seen.add(identity);
       const heading = scanMarkdown(text).headings[0];
-      const wanted = heading ? nameFromHeading(heading.text) : 'notes';
-      const fileOf = (name: string): string => join(dir, 'parts', `${name}${personal ? '.local' : ''}.md`);
-      let name = wanted;
-      for (let number = 2; taken.has(skillName(name)) || lstat(fileOf(name)); number++) name = `${wanted}-${number}`;
-      taken.add(skillName(name));
-
-      const previous = views.find(({ part }) => part.id === after)?.part;
-      const low = latest.get(after) ?? (previous ? (previous.settings.order ?? 0) : Math.max(...orders));
-      const high = Math.min(...orders.filter((other) => other > low));
-      const order = Number.isFinite(high) ? (low + high) / 2 : low + ORDER_STEP;
-      latest.set(after, order);
+      const previous = latest.get(after) ?? positions.get(after ?? '');
+      const name = heading ? nameFromHeading(heading.text) : 'notes';
+      const { id: wanted, order } = between(previous, positions.get(before ?? ''), name, orders);
+      let id = wanted;
+      for (let number = 2; names.has(skillName(id)) || lstat(fileOf(id)); number++) id = `${wanted}-${number}`;
+      names.add(skillName(id));
       orders.push(order);
-      const isGlobal =
-        !scopesOf(surface).includes('project') ||
-        (views.length > 0 && views.every(({ settings }) => settings.scope === 'global'));
-      const keys = {
-        order,
-        dir: folder || undefined,
-        scope: isGlobal ? 'global' : undefined,
-        tags: surface.select?.tags?.slice(0, 1),
-      };
-      return planWrite(fileOf(name), stringifyMarkdown(keys, `${trimBlankLines(text)}\n`), findings);
+      latest.set(after, { id, order });
+      return planWrite(fileOf(id), stringifyMarkdown({ order, ...reachOf(edit) }, asSection(text)), findings);
     });
   });
+}
+
+/** The id and order that put a new part between two others. */
+function between(previous: Position | undefined, next: Position | undefined, name: string, orders: number[]): Position {
+  if (!previous)
+    return {
+      id: name,
+      order: next
+        ? -orderAfter(
+            -next.order,
+            orders.map((order) => -order),
+          )
+        : orderAfter(Math.max(...orders), []),
+    };
+  if (previous.order !== next?.order) return { id: name, order: orderAfter(previous.order, orders) };
+  // Parts of one order go by id.
+  const fits = compareNatural(previous.id, name) < 0 && compareNatural(name, next.id) < 0;
+  return { id: fits ? name : `${previous.id.replace(/\.local$/i, '')}-${name}`, order: next.order };
+}
+
+function reachOf({ file: { draft }, surface }: Edit): Mapping {
+  const { views, dir } = draft;
+  const isGlobal =
+    !scopesOf(surface).includes('project') ||
+    (views.length > 0 && views.every(({ settings }) => settings.scope === 'global'));
+  return { dir: dir || undefined, scope: isGlobal ? 'global' : undefined, tags: surface.select?.tags?.slice(0, 1) };
+}
+
+/** A second `#` heading would cost the document its own title, so such a section moves one level down. */
+function asSection(text: string): string {
+  const { lines, headings } = scanMarkdown(trimBlankLines(text));
+  if (headings[0]?.level === 1 && !headings.some(({ underlined, level }) => underlined || level === 6))
+    for (const { index } of headings) lines[index] = lines[index]?.replace('#', '##') ?? '';
+  return `${lines.join('\n')}\n`;
 }

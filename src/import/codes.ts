@@ -20,6 +20,8 @@ export const codes = {
     'Merge the two by hand, delete one, and remove `surfaces` or `exclude` from the other.',
   ],
   'import-renamed': ['warning', 'Compare the two, then delete or rename one.'],
+  'import-outdated': ['warning', 'Delete or edit the part if its text should go.'],
+  'import-pointer': ['info', 'Each tool gets the text itself from now on, so you can delete that part.'],
   'import-excluded': ['warning', 'Mend that, then take the surface out of `exclude` in the part.'],
   'import-deferred': ['warning', 'Shorten the parts, then remove their `overrides`.'],
   'import-left': ['warning', 'Let its part reach that surface, then import again or delete the original.'],

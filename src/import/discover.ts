@@ -1,22 +1,24 @@
-import { type Dirent, existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, parse, relative } from 'node:path';
 import { REPOSITORY } from '../build/areas.js';
 import { homeFolder } from '../build/installs.js';
-import { OUTPUT_FOLDER } from '../build/render-factory.js';
-import { ignoredByGit } from '../core/git.js';
 import { compareNatural } from '../core/names.js';
-import { findGitRoot, isClutter, isInside, lstat, realPath, toPosix } from '../core/paths.js';
-import { count, messageOf, someOf } from '../core/text.js';
+import { isInside, lstat, realPath, toPosix } from '../core/paths.js';
+import { count, readText, someOf } from '../core/text.js';
+import { globalLayer } from '../library/layer.js';
 import { idOf, readManifests } from '../library/manifest.js';
-import { CONFIG_FILE } from '../source/config.js';
 import { finding } from './codes.js';
-import { type Format, recognise, TOOL_FOLDER } from './formats.js';
+import { type Format, plainNote, recognise } from './formats.js';
 import type { ImportContext, Site, Source } from './model.js';
+import { reportOtherTools, reportUserExtras } from './unread.js';
+import { isFactorys, walk } from './walk.js';
 
 export const USER_SURFACE = 'claude-code-user';
 const NOT_CONTEXT = /^(readme|licen[cs]e|changelog|contributing|code_of_conduct|security\.md$)/i;
 const MEANT_FOR_A_TOOL = /(^|\/)\.\w+\/(rules|skills|agents|commands|instructions|prompts)\/(.*\/)?[^./][^/]*$/;
+/** Its instruction files are someone else's, or a test's data. */
+const BORROWED = /(^|\/)(vendor|third[_-]party|site-packages|testdata|(__)?fixtures(__)?)(\/|$)/;
 const USER_FILES = [
   '.codex/AGENTS.md',
   '.gemini/GEMINI.md',
@@ -27,170 +29,155 @@ const USER_FILES = [
   '.gemini/skills',
 ];
 
-export interface Search {
+interface Search {
   /** Absolute. */
   paths: string[];
   global?: boolean;
   as?: Format;
 }
 
-function userSite({ factory }: Pick<ImportContext, 'factory'>): Site {
-  const surface = factory.surfaces.get(USER_SURFACE, []);
-  const root = (surface && homeFolder(surface)) ?? join(homedir(), '.claude');
-  return { area: root, root };
-}
-
 /** Finds the files to import, with the leading copy of any text first. */
 export function discover({ paths, global = false, as }: Search, context: ImportContext): Source[] {
-  const { factory, findings } = context;
-  const repository: Site = { area: REPOSITORY, root: factory.config.root };
-  const user = userSite(context);
-  const isHome = isInside(repository.root, realPath(homedir()));
-  const userPaths = [
-    ...['CLAUDE.md', 'settings.json', 'rules', 'skills', 'agents', 'commands'].map((name) => join(user.root, name)),
-    ...USER_FILES.map((path) => join(homedir(), path)),
-  ];
-
-  const sourceAt = (file: string, base: string): Source | undefined => {
-    const below = (folder: string): string => toPosix(relative(folder, file));
-    if (isInside(user.root, file)) {
-      const known = recognise(`.claude/${below(user.root)}`);
-      if (known?.isInPlace) return { ...known, file, tool: USER_SURFACE, global: true, site: user };
-    }
-    const isUsers = userPaths.some((path) => isInside(path, file));
-    const isOwn = !global && !isUsers && !isHome && isInside(repository.root, file);
-    const near = recognise(below(isOwn ? repository.root : base));
-    // The folders above a named file can tell what it is, but not where it applies.
-    const name =
-      isUsers && !file.endsWith('SKILL.md') ? basename(file).replace('global_rules.md', '.windsurfrules') : '';
-    const known = near?.isInPlace ? near : recognise(name || below(parse(file).root));
-    if (!known) return undefined;
-    const isPlaced = known === near;
-    const site = isOwn && isPlaced && known.tool ? repository : undefined;
-    return { ...known, file, dir: isPlaced ? known.dir : '', isInPlace: isPlaced, global: global || isUsers, site };
-  };
-
-  const inFolder = (folder: string): Source[] => {
-    const isRepository = isInside(folder, repository.root) || existsSync(join(folder, '.git'));
-    const passed: string[] = [];
-    const found = walk(folder, context).flatMap((file) => {
-      const source = sourceAt(file, folder);
-      if (source?.site || source?.isInPlace || (source && isInside(user.root, file) && source.tool)) return [source];
-      if (isRepository && !MEANT_FOR_A_TOOL.test(toPosix(relative(folder, file)))) return [];
-      const isDocument = source?.format === 'note' || source?.format === 'agent' || source?.format === 'command';
-      const isAside = NOT_CONTEXT.test(basename(file)) || /(^|[\\/])\.[^\\/]+[\\/]/.test(relative(folder, file));
-      if (source && !isRepository && !(isDocument && isAside)) return [source];
-      passed.push(toPosix(relative(folder, file)));
-      return [];
-    });
-    const message = `ACE does not take ${count(passed.length, 'file')} here for context: ${someOf(passed)}.`;
-    if (passed.length > 0) findings.push(finding('import-passed-over', message, { file: folder }));
-    return found;
-  };
-
-  const named = (file: string): Source[] => {
-    if (!existsSync(file)) {
-      const message = lstat(file) ? 'This link leads nowhere.' : 'There is no such file or folder.';
-      findings.push(finding('import-skipped', message, { file }));
-    } else if (isFactorys(file, context))
-      findings.push(finding('import-skipped', 'This belongs to the factory already.', { file, hint: 'Leave it out.' }));
-    else if (statSync(file).isDirectory())
-      return isInside(file, realPath(homedir())) ? userLayer() : file === user.root ? userLayer(file) : inFolder(file);
-    else {
-      const note = { format: 'note', name: parse(file).name, dir: '', personal: /\.local\./i.test(file) } as const;
-      const source = sourceAt(file, dirname(file));
-      if (source || as || /^(\.txt)?$/i.test(parse(file).ext))
-        return [source ?? { ...note, file, global, isInPlace: false, rank: Number.MAX_SAFE_INTEGER }];
-      const hint = 'Add `--as note` to import it as plain text.';
-      findings.push(finding('import-skipped', 'This is no format that ACE reads.', { file, hint }));
-    }
-    return [];
-  };
-  const userLayer = (within = ''): Source[] =>
-    userPaths.filter((path) => path.startsWith(within) && existsSync(path)).flatMap(named);
-
-  const found = paths.length > 0 ? paths.flatMap(named) : global ? userLayer() : named(repository.root);
-  const isTaken = linkFilter(paths, [repository, user], context);
-  return [...new Map(found.map((source) => [source.file, source])).values()]
-    .filter(isTaken)
+  const finder = new Finder(global, as !== undefined, context);
+  const starts = paths.length > 0 ? paths : [global ? homedir() : context.factory.config.root];
+  const found = new Map(starts.flatMap((path) => finder.at(path)).map((source) => [source.file, source]));
+  const isNamed = ({ file, format }: Source): boolean =>
+    paths.includes(file) || (format === 'skill' && paths.includes(dirname(file)));
+  // Claude Code's user layer leads, as it alone is installed again.
+  const layer = ({ tool }: Source): number => Number(tool !== USER_SURFACE);
+  const isTucked = ({ file }: Source): number => Number(basename(dirname(file)) === '.claude');
+  return [...found.values()]
+    .map((source) => ({ ...source, isNamed: isNamed(source) }))
+    .filter(linkFilter([finder.repository, finder.user], context))
     .map((source) =>
       as && !source.tool && source.format !== 'skill' ? { ...source, format: as, isDeclared: true } : source,
     )
-    .map((source) => (source.tool === USER_SURFACE ? { ...source, rank: -1 / (1 + source.rank) } : source))
-    .sort((a, b) => a.rank - b.rank || compareNatural(a.dir, b.dir) || compareNatural(a.file, b.file));
+    .sort(
+      (a, b) =>
+        layer(a) - layer(b) ||
+        a.rank - b.rank ||
+        compareNatural(a.dir, b.dir) ||
+        isTucked(a) - isTucked(b) ||
+        compareNatural(a.file, b.file),
+    );
 }
 
-function isFactorys(path: string, { factory }: ImportContext): boolean {
-  const own = ['parts', OUTPUT_FOLDER, 'surfaces', 'templates'];
-  return own.some((name) => isInside(join(factory.dir, name), path));
+class Finder {
+  readonly repository: Site;
+  readonly user: Site;
+  readonly #userPaths: string[];
+  readonly #home = realPath(homedir());
+
+  constructor(
+    readonly isGlobal: boolean,
+    readonly takesAnyFile: boolean,
+    readonly context: ImportContext,
+  ) {
+    const { config, surfaces } = context.factory;
+    const surface = surfaces.get(USER_SURFACE, []);
+    const root = (surface && homeFolder(surface)) ?? globalLayer().folder;
+    this.repository = { area: REPOSITORY, root: config.root };
+    this.user = { area: root, root };
+    this.#userPaths = [
+      ...['CLAUDE.md', 'settings.json', 'rules', 'skills', 'agents', 'commands'].map((name) => join(root, name)),
+      ...USER_FILES.map((path) => join(homedir(), path)),
+    ];
+  }
+
+  /** The sources at a path that was asked for. */
+  at(file: string): Source[] {
+    const skip = (message: string, hint?: string): Source[] => {
+      this.context.findings.push(finding('import-skipped', message, { file, hint }));
+      return [];
+    };
+    if (!existsSync(file)) return skip(lstat(file) ? 'This link leads nowhere.' : 'There is no such file or folder.');
+    if (isFactorys(file, this.context)) return skip('This belongs to the factory already.', 'Leave it out.');
+    if (file === homedir() || isInside(file, this.#home)) {
+      reportUserExtras(globalLayer(), this.context.findings);
+      return this.#userLayer('');
+    }
+    if (file === this.user.root) return this.#userLayer(file);
+    if (statSync(file).isDirectory()) return this.#inFolder(file);
+    const source = this.#sourceAt(file, dirname(file));
+    if (source) return [source];
+    const { name, ext } = parse(file);
+    if (!this.takesAnyFile && !/^(\.txt)?$/i.test(ext))
+      return skip('This is no format that ACE reads.', 'Add `--as note` to import it as plain text.');
+    return [{ ...plainNote(name, /\.local\./i.test(file)), file, global: this.isGlobal }];
+  }
+
+  #userLayer(within: string): Source[] {
+    return this.#userPaths
+      .filter((path) => path.startsWith(within) && existsSync(path))
+      .flatMap((path) => this.at(path));
+  }
+
+  #inFolder(folder: string): Source[] {
+    const { findings } = this.context;
+    const isRepository = isInside(folder, this.repository.root) || existsSync(join(folder, '.git'));
+    const found: Source[] = [];
+    const passed: string[] = [];
+    for (const file of walk(folder, this.context)) {
+      const path = toPosix(relative(folder, file));
+      const source = this.#sourceAt(file, folder);
+      const isPlaced = source?.site !== undefined || source?.isInPlace === true;
+      if (source && (isPlaced ? isMeant(source, path) : !isRepository && !isAside(source, path))) found.push(source);
+      else if (isPlaced || !isRepository || MEANT_FOR_A_TOOL.test(path)) passed.push(path);
+    }
+    const message = `ACE does not take ${count(passed.length, 'file')} here for context: ${someOf(passed)}.`;
+    if (passed.length > 0) findings.push(finding('import-passed-over', message, { file: folder }));
+    if (isRepository) reportOtherTools(folder, findings);
+    return found;
+  }
+
+  /** `base` is the folder that was searched. */
+  #sourceAt(file: string, base: string): Source | undefined {
+    const { user, repository, isGlobal } = this;
+    const below = (folder: string): string => toPosix(relative(folder, file));
+    const claudes = isInside(user.root, file) ? recognise(`.claude/${below(user.root)}`) : undefined;
+    if (claudes?.isInPlace) return { ...claudes, file, tool: USER_SURFACE, global: true, site: user };
+
+    const isUsers = this.#userPaths.some((path) => isInside(path, file));
+    const isOwn = !isGlobal && !isUsers && !isInside(repository.root, this.#home) && isInside(repository.root, file);
+    const global = isGlobal || isUsers;
+    const near = recognise(below(isOwn ? repository.root : base));
+    if (near?.isInPlace) return { ...near, file, global, site: isOwn && near.tool ? repository : undefined };
+    // The folders above a file can tell what it is, but not where it applies.
+    const isUsersRoot = isUsers && !file.endsWith('SKILL.md');
+    const known = recognise(
+      isUsersRoot ? basename(file).replace('global_rules.md', '.windsurfrules') : below(parse(file).root),
+    );
+    return known && { ...known, file, global, dir: '', isInPlace: false };
+  }
+}
+
+/** Whether a file that stands where a tool looks is this project's context. A README about the folder is not. */
+function isMeant({ file, format, tool, dir }: Source, path: string): boolean {
+  if (BORROWED.test(dir) && BORROWED.test(path)) return false;
+  const needsFrontmatter = format === 'agent' || (format === 'rule' && tool === 'cursor');
+  return !needsFrontmatter || !/^readme\.md$/i.test(basename(file)) || /^\s*---/.test(readText(file, []) ?? '');
+}
+
+/** Whether a loose document is one for people, or lies in a hidden folder. */
+function isAside({ file, format }: Source, path: string): boolean {
+  const isDocument = format === 'note' || format === 'agent' || format === 'command';
+  return isDocument && (NOT_CONTEXT.test(basename(file)) || /(^|\/)\.[^/]+\//.test(path));
 }
 
 /** Leaves out what `ace link` provides, and what a link brings in from outside unless it was asked for by name. */
-function linkFilter(paths: string[], sites: Site[], { findings }: ImportContext): (source: Source) => boolean {
+function linkFilter(sites: Site[], { findings }: ImportContext): (source: Source) => boolean {
   const listed = new Set(
     sites.flatMap(({ area, root }) =>
       readManifests(area === REPOSITORY ? join(root, '.claude') : root, []).map((item) => `${area}/${idOf(item)}`),
     ),
   );
-  return ({ file, format, name, site, global }) => {
+  const roots = new Map(sites.map((site) => [site, realPath(site.root)]));
+  return ({ file, format, name, site, global, isNamed }) => {
     if (!site) return true;
     if ((format === 'skill' || format === 'agent') && listed.has(`${site.area}/${idOf({ kind: format, name })}`))
       return false;
-    const isAskedFor = paths.includes(file) || (format === 'skill' && paths.includes(dirname(file)));
-    if (isAskedFor || (global && format === 'root') || isInside(realPath(site.root), realPath(file))) return true;
+    if (isNamed || (global && format === 'root') || isInside(roots.get(site) ?? site.root, realPath(file))) return true;
     findings.push(finding('import-linked', `This is a link to ${realPath(file)}, so it is not imported.`, { file }));
     return false;
   };
-}
-
-/** The files under a folder, level by level, so that git is asked once a level which folders it ignores. */
-function walk(top: string, context: ImportContext): string[] {
-  const files: string[] = [];
-  const hasGit = findGitRoot(top) !== undefined && ignoredByGit(top, [top]).size === 0;
-  const isInToolFolder = (path: string): boolean =>
-    relative(dirname(dirname(top)), path)
-      .split(/[\\/]/)
-      .some((name) => TOOL_FOLDER.test(name));
-  for (let level = [top]; level.length > 0; ) {
-    const folders = level.flatMap((folder) => {
-      const items = itemsIn(folder, context);
-      const holds = (name: string): boolean => items.some((item) => item.name === name);
-      const isRepository = holds('.git') || holds(CONFIG_FILE) || folder === context.factory.config.root;
-      if (holds('SKILL.md') && folder !== context.factory.config.root) files.push(join(folder, 'SKILL.md'));
-      else if (folder === top || !isRepository)
-        return items.flatMap((item) => {
-          const path = join(folder, item.name);
-          if (isClutter(item.name)) return [];
-          const isLinkedFolder = item.isSymbolicLink() && existsSync(path) && statSync(path).isDirectory();
-          if (!item.isDirectory() && !isLinkedFolder) files.push(path);
-          else if (isLinkedFolder) return isInToolFolder(path) && !loops(path, top) ? [path] : [];
-          else if (item.name.startsWith('.')) return TOOL_FOLDER.test(item.name) ? [path] : [];
-          else if (!/[\\/]\.claude[\\/](worktrees|skills[\\/]synced)$/.test(path) && !isFactorys(path, context))
-            return [path];
-          return [];
-        });
-      return [];
-    });
-    // Tools read their own folders whether or not git ignores them.
-    const ignored = ignoredByGit(top, hasGit ? folders.filter((path) => !isInToolFolder(path)) : []);
-    level = folders.filter((path) => !ignored.has(path));
-  }
-  return files;
-}
-
-function loops(link: string, top: string): boolean {
-  const target = realPath(link);
-  for (let above = dirname(link); isInside(top, above) && above !== dirname(above); above = dirname(above))
-    if (isInside(target, realPath(above))) return true;
-  return false;
-}
-
-function itemsIn(folder: string, { findings }: ImportContext): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch (error) {
-    const message = `Cannot look inside this folder: ${messageOf(error)}`;
-    findings.push(finding('import-skipped', message, { file: folder, severity: 'warning' }));
-    return [];
-  }
 }

@@ -1,8 +1,7 @@
 import { scanMarkdown } from '../core/markdown.js';
-import { reachOf } from './merge.js';
+import { essence, reachOf } from './likeness.js';
 import type { Proposal } from './model.js';
-import { exclude, isAlwaysOn } from './proposal.js';
-import { essence } from './split.js';
+import { addTo, exclude, isAlwaysOn } from './proposal.js';
 
 /** The share of their words that two texts must have in common to count as copies. */
 const LIKENESS = 0.6;
@@ -48,6 +47,15 @@ function isAlike(a: Profile, b: Profile): boolean {
   return hasMostLines || (2 * overlap(a.words, b.words)) / (a.words.size + b.words.size) >= LIKENESS;
 }
 
+function keepFromRivals(proposal: Proposal): void {
+  const { rivals, tools } = proposal;
+  // A copy that replaces the leading one finds the others narrowed to their tools already.
+  if (rivals.every(({ existing, keys }) => existing && keys.surfaces))
+    for (const tool of rivals.flatMap((rival) => [...rival.tools])) exclude(proposal, tool);
+  else proposal.keys = { ...proposal.keys, surfaces: [...tools] };
+  for (const rival of rivals) for (const tool of tools) exclude(rival, tool);
+}
+
 /** Finds copies that have drifted apart in different tools' files, and gives each tool its own. */
 export function separateDrifted(proposals: readonly Proposal[]): void {
   const profiles = proposals
@@ -56,13 +64,11 @@ export function separateDrifted(proposals: readonly Proposal[]): void {
         kind !== 'mcp' && isImported && (tools.size > 0 || pieces[0]?.source.manager),
     )
     .map(profileOf);
-  const toolsOf = ({ proposal }: Profile): string[] => [...proposal.tools];
-  const holders = new Map<string, string[]>();
-  for (const profile of profiles.filter(({ isSection, label }) => isSection && label))
-    holders.set(`${profile.label}`, [...(holders.get(`${profile.label}`) ?? []), ...toolsOf(profile)]);
+  const byHeading = new Map<string, Proposal[]>();
+  for (const { isSection, label, proposal } of profiles) if (isSection && label) addTo(byHeading, label, proposal);
   const sharesHeading = (a: Profile, b: Profile): boolean =>
-    [...holders.values()].some((tools) =>
-      [a, b].every(({ proposal }) => tools.some((tool) => proposal.tools.has(tool))),
+    [...byHeading.values()].some((holders) =>
+      [a, b].every(({ proposal }) => holders.some(({ tools }) => overlap(tools, proposal.tools) > 0)),
     );
   const byLabel = new Map<string, Profile[]>();
   const sections: Profile[] = [];
@@ -81,9 +87,8 @@ export function separateDrifted(proposals: readonly Proposal[]): void {
       const alike = others.filter((other) => isApart(other) && (isOtherTitle(other) || isAlike(profile, other)));
       proposal.rivals = [...new Set([...named.filter(isApart), ...alike].map((other) => other.proposal))];
     }
-    if (proposal.rivals.length > 0) proposal.keys = { ...proposal.keys, surfaces: toolsOf(profile) };
-    for (const rival of proposal.rivals) for (const tool of proposal.tools) exclude(rival, tool);
-    if (label) byLabel.set(`${reach}\0${label}`, [...named, profile]);
+    keepFromRivals(proposal);
+    if (label) addTo(byLabel, `${reach}\0${label}`, profile);
     if (isSection) sections.push(profile);
     if (words.size > 0) alwaysOn.push(profile);
   }

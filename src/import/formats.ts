@@ -51,6 +51,7 @@ const IN_ANY_FOLDER: Row[] = [
   ['.cursorrules', 'root', 'cursorrules'],
   ['.windsurfrules', 'root', 'windsurf'],
   ['.claude/rules/**.md', 'rule', 'claude-code'],
+  ['.cursor/rules/**/RULE.md', 'rule', 'cursor'],
   ['.cursor/rules/**.mdc?', 'rule', 'cursor'],
   ['.(devin|windsurf)/rules/**.md', 'rule', 'windsurf'],
   ['.claude/skills/*/SKILL.md', 'skill', 'claude-code'],
@@ -134,6 +135,11 @@ export function recognise(path: string): Recognised | undefined {
     };
   }
   return undefined;
+}
+
+/** A file that no pattern knows. Its text never leads another copy. */
+export function plainNote(name: string, personal = false): Recognised {
+  return { format: 'note', name, dir: '', personal, isInPlace: false, rank: PATTERNS.length };
 }
 
 /** Other generators' names for the tools. */

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { REPOSITORY } from '../build/areas.js';
 import { personalIgnores } from '../build/git-status.js';
 import { type Lock, readLock } from '../build/lock.js';
@@ -8,43 +7,33 @@ import { buildLedger } from '../build/plan-build.js';
 import { planUnignore } from '../build/scaffold.js';
 import { type Finding, hasErrors, type Report } from '../core/findings.js';
 import { ignoredByGit } from '../core/git.js';
-import { expandHome, findGitRoot, isInside, realPath, toPosix } from '../core/paths.js';
+import { findGitRoot, realPath, toPosix } from '../core/paths.js';
 import { someOf } from '../core/text.js';
 import { loadFactory } from '../source/factory.js';
-import type { PartKind } from '../source/part.js';
-import { Ledger } from '../sync/ledger.js';
+import type { Part, PartKind } from '../source/part.js';
+import type { Ledger } from '../sync/ledger.js';
 import { type Change, type Plan, planWrite, summarize } from '../sync/plan.js';
 import { planSync } from '../sync/reconcile.js';
 import { STATE_FOLDER, transact } from '../sync/transact.js';
 import type { ChangeSummary, WriteOptions } from '../sync/types.js';
 import { nameParts, orderParts } from './arrange.js';
 import { finding } from './codes.js';
-import { discover } from './discover.js';
 import { separateDrifted } from './drift.js';
-import type { Format } from './formats.js';
-import { merge, recordImports } from './merge.js';
-import type { ImportContext, Proposal, Source } from './model.js';
+import { History } from './history.js';
+import { merge } from './merge.js';
+import type { ImportContext, Proposal, Reading } from './model.js';
 import { savedLike } from './part-text.js';
 import { partFile, partText } from './proposal.js';
-import { type Reading, readSource } from './read/index.js';
 import { type Difference, reportDifferences } from './report.js';
 import { factoryFor, planSettings } from './settings.js';
+import { readAll, type SourceOptions, STANDARD_INPUT } from './sources.js';
 import { splitter } from './split.js';
-import { chooseSurfaces, importsAgentsFile, keepApart } from './surfaces.js';
-import { recordClaims } from './takeover.js';
+import { chooseSurfaces, keepApart } from './surfaces.js';
+import { lockedHashes, recordClaims } from './takeover.js';
 
-const STANDARD_INPUT = '-';
-
-export interface ImportOptions extends WriteOptions {
-  cwd: string;
-  /** Files and folders, or `-` for standard input. Default: what the repository has. */
-  paths?: readonly string[];
-  /** Read the user's layer, or import `paths` as global parts. */
-  global?: boolean;
+export interface ImportOptions extends SourceOptions, WriteOptions {
   /** `false` keeps each root file whole. */
   split?: boolean;
-  /** What files that belong to no tool are. */
-  as?: Format;
 }
 
 interface Outcome {
@@ -88,9 +77,14 @@ async function planImport(
   factory.config.name = newName ?? factory.config.name;
   const lock = readLock(dir, findings);
   const ledger = buildLedger(dir, findings);
-  const history = new Ledger(ledger.stateDir, 'imports', findings);
+  const history = new History(ledger.stateDir, findings);
   const notes: Finding[] = [];
-  const context: ImportContext = { factory, findings: notes, generated: generatedIn(lock, ledger) };
+  const context: ImportContext = {
+    factory,
+    findings: notes,
+    included: new Map(),
+    generated: generatedIn(lock, ledger),
+  };
   const finish = (changes: Change[], outcome?: Outcome): Plan & Outcome & { skipped: Finding[] } => ({
     ...(outcome ?? { parts: [], differences: [], takeover: [] }),
     changes,
@@ -99,13 +93,15 @@ async function planImport(
   });
   if (hasErrors(findings)) return finish([]);
 
-  const whole = read(options, input, context);
+  const whole = readAll(options, input, context);
   const split = splitter(
     whole.flatMap(({ pieces }) => pieces),
     factory.parts,
     options.split !== false,
   );
   const readings = whole.map((reading) => ({ ...reading, pieces: reading.pieces.flatMap(split) }));
+  const replaced = history.outdated(readings, factory.parts, ledger, notes);
+  factory.parts = factory.parts.filter((part) => !replaced.includes(part));
   const merged = merge(
     readings.flatMap(({ pieces }) => pieces),
     factory.parts,
@@ -119,7 +115,11 @@ async function planImport(
   separateDrifted(proposals);
   keepApart(whole, proposals, context);
   orderParts(merged);
-  const renamed = nameParts(proposals, context);
+  const renamed = nameParts(
+    proposals,
+    replaced.map(({ file }) => file),
+    context,
+  );
   const { preview, additions, claims } = await chooseSurfaces(whole, readings, merged, lock, context, options.progress);
   const differences = reportDifferences(proposals, renamed, context);
 
@@ -128,7 +128,7 @@ async function planImport(
     .filter(({ isImported }) => isImported)
     .flatMap((proposal) => planPart(dir, proposal, findings));
   warnOfUntracked(readings, fresh, context);
-  recordImports(history, merged);
+  history.record(merged);
   recordClaims(ledger, claims);
   // Personal parts must be out of git's sight before they exist.
   const ignores =
@@ -138,6 +138,7 @@ async function planImport(
   const changes = [
     ...ignores,
     ...written,
+    ...planLeftovers(dir, replaced, fresh),
     ...(fresh.length > 0 ? planUnignore(factory.config.root, dir, findings) : []),
     ...planSettings(factory.config, factory.configured, { ...additions, name: newName }, findings),
   ];
@@ -148,7 +149,7 @@ async function planImport(
     from: [...new Set(proposal.pieces.map(({ file }) => file))],
   }));
   // The claims are saved last: a run that is killed must not leave one on a file whose parts are missing.
-  const records = [...history.around([], findings), ...ledger.around([], findings)];
+  const records = [...history.ledger.around([], findings), ...ledger.around([], findings)];
   return finish([...changes, ...records], {
     parts,
     differences,
@@ -158,53 +159,10 @@ async function planImport(
 
 function generatedIn(lock: Lock, ledger: Ledger): ImportContext['generated'] {
   return ({ area }, key) => {
-    const locked = area === REPOSITORY ? lock.installed.get(key) : undefined;
+    const locked = area === REPOSITORY ? lockedHashes(lock, key) : [];
     const own = ledger.area(area).written.get(key);
-    const hashes = locked?.map((line) => line.split(' ')[0] ?? '');
-    return hashes || (own && !own.takeover) ? [...(hashes ?? []), ...(own?.hashes ?? [])] : [];
+    return locked.length > 0 || (own && !own.takeover) ? [...locked, ...(own?.hashes ?? [])] : [];
   };
-}
-
-function read(
-  { cwd, paths = [], global = false, as, progress }: ImportOptions,
-  input: Buffer | undefined,
-  context: ImportContext,
-): Reading[] {
-  const named = paths
-    .filter((path) => path !== STANDARD_INPUT)
-    .map((typed) => {
-      const path = resolve(cwd, expandHome(typed));
-      // The repository may be named through a link to it, or to a folder above it.
-      const real = join(realPath(dirname(path)), basename(path));
-      const { root } = context.factory.config;
-      return !isInside(root, path) && isInside(root, real) ? real : path;
-    });
-  const isAtHome = paths.length === 0 && isInside(cwd, realPath(homedir()));
-  const sources =
-    input && named.length === 0 ? [] : discover({ paths: named, global: global || isAtHome, as }, context);
-  const pasted: Source = {
-    file: STANDARD_INPUT,
-    input,
-    format: as ?? 'note',
-    isDeclared: as !== undefined,
-    name: 'pasted',
-    dir: '',
-    personal: false,
-    isInPlace: false,
-    rank: 0,
-    global,
-  };
-  const readAll = (list: Source[]): Reading[] =>
-    list.flatMap((source, index) => {
-      progress?.('Reading', index, list.length);
-      return readSource(source, context) ?? [];
-    });
-  const readings = readAll(input ? [...sources, pasted] : sources);
-  // An AGENTS.md that a named file imports or links to comes with it.
-  const shared = readings
-    .flatMap((reading) => importsAgentsFile(reading) ?? [])
-    .filter((file) => !sources.some((source) => source.file === file));
-  return [...readings, ...readAll(shared.length > 0 ? discover({ paths: shared }, context) : [])];
 }
 
 function planPart(dir: string, proposal: Proposal, findings: Finding[]): Change[] {
@@ -220,6 +178,18 @@ function planPart(dir: string, proposal: Proposal, findings: Finding[]): Change[
     ),
     ...planWrite(file, text, findings),
   ];
+}
+
+/** Removes the files of replaced parts that no new part writes again. */
+function planLeftovers(dir: string, replaced: readonly Part[], fresh: readonly Proposal[]): Change[] {
+  const filesOf = (file: string, { resources }: Part | Proposal): string[] => [
+    file,
+    ...resources.map(({ path }) => join(dirname(file), path)),
+  ];
+  const kept = new Set(fresh.flatMap((proposal) => filesOf(partFile(dir, proposal), proposal)));
+  return replaced
+    .flatMap((part) => filesOf(part.file, part))
+    .flatMap((path): Change[] => (kept.has(path) ? [] : [{ action: 'remove', path, within: join(dir, 'parts') }]));
 }
 
 function warnOfUntracked(readings: Reading[], fresh: Proposal[], { factory, findings }: ImportContext): void {

@@ -1,75 +1,35 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parseMarkdown } from '../core/frontmatter.js';
-import { fingerprint, hashOf } from '../core/hash.js';
 import type { Mapping } from '../core/mapping.js';
 import { readText } from '../core/text.js';
 import { parseYaml } from '../core/yaml.js';
 import { transportOf } from '../render/mcp.js';
 import type { Part } from '../source/part.js';
-import type { Ledger } from '../sync/ledger.js';
-import type { Piece, Proposal } from './model.js';
-import { admit, admits, KIND_FOLDERS, mappingOf, override, overridesOn } from './proposal.js';
-import { essence } from './split.js';
+import type { History } from './history.js';
+import { essence, identityOf } from './likeness.js';
+import type { Merged, Piece, Proposal } from './model.js';
+import { addTo, admit, admits, KIND_FOLDERS, override, overridesOn } from './proposal.js';
 
 /** The values that switch a key off in an override. */
 const NEUTRAL: Record<string, Mapping> = {
   text: { paths: [], when: '', manual: false },
   mcp: { command: null, args: null, env: null, url: null, headers: null },
 };
-const NO_TOOL = 'other';
 
-export interface Merged {
-  /** The factory's parts, then the new ones. */
-  proposals: Proposal[];
-  /** The parts that hold each piece's text. */
-  carriers: Map<Piece, Proposal[]>;
+function existingProposal(part: Part, tools: Set<string> | undefined): Proposal {
+  const { id, kind, personal, body, resources, file } = part;
+  const text = readText(file, []) ?? '';
+  const keys = (kind === 'mcp' ? parseYaml : parseMarkdown)(text, file, [])?.data ?? {};
+  const name = id.slice(KIND_FOLDERS[kind].length).replace(/\.local$/i, '');
+  const origin = { existing: { part, text }, tools: tools ?? new Set<string>(), isImported: tools !== undefined };
+  return { id, name, kind, personal, keys, body, resources, pieces: [], rivals: [], ...origin };
 }
 
-type Content = Pick<Proposal, 'kind' | 'name' | 'keys' | 'body' | 'personal'> & Pick<Piece, 'resources'>;
-
-/** Only parts with the same reach can be copies of one another. */
-export function reachOf({ kind, keys, personal }: Content): string {
-  return [kind, keys.dir ?? '', keys.scope ?? 'project', personal].join('\0');
-}
-
-function identityOf(content: Content): string {
-  const { kind, name, body, resources = [] } = content;
-  const files = resources.map(({ path, content }) => `${path}\0${fingerprint(content)}`).sort();
-  return hashOf([reachOf(content), kind === 'mcp' ? name.replace(/-\d+$/, '') : essence(body), ...files].join('\0'));
-}
-
-function contentOf(piece: Piece): Content {
-  return { ...piece, personal: piece.source.personal };
-}
-
-/** A piece's key in the record of earlier imports, which still holds after its part has been edited. */
-function recordKey(piece: Piece): string {
-  return hashOf(JSON.stringify([identityOf(contentOf(piece)), piece.name, piece.keys, piece.toolKeys]));
-}
-
-export function recordImports(history: Ledger, { carriers }: Merged): void {
-  for (const [piece, proposals] of carriers)
-    for (const { id, isImported } of proposals.slice(0, 1))
-      if (isImported) history.record(piece.source.tool ?? NO_TOOL, recordKey(piece), { owner: id, hashes: [] });
-}
-
-function existingProposals(parts: readonly Part[], history: Ledger): Map<string, Proposal> {
-  const proposals = new Map<string, Proposal>();
-  for (const part of parts) {
-    const { id, kind, personal, body, resources, file } = part;
-    const text = readText(file, []) ?? '';
-    const keys = (kind === 'mcp' ? parseYaml : parseMarkdown)(text, file, [])?.data ?? {};
-    const name = id.slice(KIND_FOLDERS[kind].length).replace(/\.local$/i, '');
-    const blank = { pieces: [], tools: new Set<string>(), isImported: false, rivals: [] };
-    proposals.set(id, { id, name, kind, personal, keys, body, resources, existing: { part, text }, ...blank });
-  }
-  for (const tool of history.areaIds)
-    for (const { owner } of history.area(tool).written.values()) {
-      const proposal = proposals.get(owner);
-      if (proposal) proposal.isImported = true;
-      if (tool !== NO_TOOL) proposal?.tools.add(tool);
-    }
-  return proposals;
+function newProposal({ kind, name, keys, body, resources = [], toolKeys = {}, source }: Piece): Proposal {
+  const blank = { id: '', pieces: [], tools: new Set<string>(), isImported: true, rivals: [] };
+  const proposal: Proposal = { kind, name, keys, body, resources, personal: source.personal, ...blank };
+  if (source.tool) override(proposal, source.tool, toolKeys);
+  return proposal;
 }
 
 /** The keys that a part would need on the piece's tool to say what the piece says. */
@@ -102,14 +62,13 @@ function accepts(proposal: Proposal, piece: Piece): boolean {
 }
 
 /** Gives each piece a part: one that has its text already, or a new one. */
-export function merge(pieces: readonly Piece[], parts: readonly Part[], history: Ledger): Merged {
-  const existing = existingProposals(parts, history);
+export function merge(pieces: readonly Piece[], parts: readonly Part[], history: History): Merged {
+  const tools = history.toolsByPart();
+  const existing = new Map(parts.map((part) => [part.id, existingProposal(part, tools.get(part.id))]));
   const merged: Merged = { proposals: [...existing.values()], carriers: new Map() };
   const byIdentity = new Map<string, Proposal[]>();
   const byManagedLine = new Map<string, Proposal[]>();
-  const index = (map: Map<string, Proposal[]>, key: string, proposal: Proposal): void =>
-    void (map.get(key)?.push(proposal) ?? map.set(key, [proposal]));
-  for (const proposal of merged.proposals) index(byIdentity, identityOf(proposal), proposal);
+  for (const proposal of merged.proposals) addTo(byIdentity, identityOf(proposal), proposal);
 
   /** The sources of another generator that a piece of its output was made from. */
   const generatedFrom = ({ kind, body, source: { tool } }: Piece): Proposal[] | undefined => {
@@ -124,9 +83,9 @@ export function merge(pieces: readonly Piece[], parts: readonly Part[], history:
   };
 
   for (const piece of pieces) {
-    const { tool, manager, personal } = piece.source;
-    const identity = identityOf(contentOf(piece));
-    const earlier = existing.get(history.area(tool ?? NO_TOOL).written.get(recordKey(piece))?.owner ?? '');
+    const { tool, manager } = piece.source;
+    const identity = identityOf(piece);
+    const earlier = existing.get(history.partOf(piece) ?? '');
     const twin = earlier ? undefined : byIdentity.get(identity)?.find((proposal) => accepts(proposal, piece));
     if (twin?.isImported && tool) {
       override(twin, tool, differences(twin, piece));
@@ -135,18 +94,15 @@ export function merge(pieces: readonly Piece[], parts: readonly Part[], history:
     const found = earlier ?? twin;
     let carriers = found ? [found] : generatedFrom(piece);
     if (!carriers) {
-      const { kind, name, keys, body, resources = [] } = piece;
-      const blank = { id: '', pieces: [], tools: new Set<string>(), isImported: true, rivals: [] };
-      const proposal: Proposal = { kind, name, keys, body, resources, personal, ...blank };
-      if (tool) override(proposal, tool, mappingOf(piece.toolKeys));
+      const proposal = newProposal(piece);
       merged.proposals.push(proposal);
-      index(byIdentity, identity, proposal);
+      addTo(byIdentity, identity, proposal);
       carriers = [proposal];
     }
     for (const carrier of carriers) {
       carrier.pieces.push(piece);
       if (tool) carrier.tools.add(tool);
-      if (manager) for (const line of new Set(essence(piece.body).split('\n'))) index(byManagedLine, line, carrier);
+      if (manager) for (const line of new Set(essence(piece.body).split('\n'))) addTo(byManagedLine, line, carrier);
     }
     merged.carriers.set(piece, carriers);
   }

@@ -18,6 +18,8 @@ export interface Source extends Recognised {
   global: boolean;
   /** Its format was given with `--as`, so its content is not asked. */
   isDeclared?: boolean;
+  /** It was named on the command line, not found in a folder. */
+  isNamed?: boolean;
   /** Set if it stands where its tool reads it, so that a build can take it over. */
   site?: Site;
 }
@@ -42,8 +44,15 @@ export interface Piece {
   includes?: { line: number; piece: Piece }[];
   /** A server's entry in its JSON file. */
   entry?: { parent: string; value: unknown };
-  /** It is of no use to another tool: its restrictions or variables are this tool's, or it is a rule without text. */
+  /** It is of no use to another tool: its restrictions or variables are this tool's, it is a rule without text, or it only points to another tool's file. */
   isToolBound?: boolean;
+}
+
+export interface Reading {
+  source: Source;
+  pieces: Piece[];
+  /** The surfaces that another generator's settings ask for. */
+  targets: string[];
 }
 
 /** A part as the import would leave it. */
@@ -67,9 +76,18 @@ export interface Proposal {
   rivals: Proposal[];
 }
 
+export interface Merged {
+  /** The factory's parts, then the new ones. */
+  proposals: Proposal[];
+  /** The parts that hold each piece's text. */
+  carriers: Map<Piece, Proposal[]>;
+}
+
 export interface ImportContext {
   factory: Factory;
   findings: Finding[];
+  /** The files that `@` imports have brought in so far, by real path, each with the sources that did. */
+  included: Map<string, Source[]>;
   /** The hashes of what ACE itself wrote at a key of a site. */
   generated(site: Site, key: string): string[];
 }

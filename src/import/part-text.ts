@@ -5,13 +5,20 @@ import type { Mapping } from '../core/mapping.js';
 import { parseYaml, stringifyYaml } from '../core/yaml.js';
 
 /** The zero-based lines of the frontmatter's two `---`, if there is any. */
-export function headerSpan(text: string): [number, number] | undefined {
-  const bodyLine = parseMarkdown(text, '', [])?.bodyLine ?? 1;
+export function headerSpan(
+  text: string,
+  bodyLine = parseMarkdown(text, '', [])?.bodyLine ?? 1,
+): [number, number] | undefined {
   return bodyLine > 1 ? [text.split('\n').findIndex((line) => /^---(?!-)/.test(line)), bodyLine - 2] : undefined;
 }
 
 export function defined(keys: Mapping): Mapping {
   return Object.fromEntries(Object.entries(keys).filter(([, value]) => value !== undefined));
+}
+
+/** Undoes an output's `replace`: a tool's argument syntax goes back to the one that parts use. */
+export function inOwnSyntax(text: string, replace: Record<string, string> = {}): string {
+  return Object.entries(replace).reduce((result, [ours, its]) => result.replaceAll(its, () => ours), text);
 }
 
 /** YAML that holds exactly `wanted`. Comments, and keys that do not change, stay as typed. */
@@ -21,11 +28,8 @@ export function yamlWith(typed: string, wanted: Mapping): string {
   const written = (key: string): string => {
     const value = keys[key];
     const isNames = /^(surfaces|exclude)$/.test(key) && Array.isArray(value) && /^[\w,-]*$/.test(value.join());
-    return isNames
-      ? `${key}: [${value.join(', ')}]\n`
-      : Object.hasOwn(keys, key)
-        ? stringifyYaml({ [key]: value })
-        : '';
+    if (isNames) return `${key}: [${value.join(', ')}]\n`;
+    return Object.hasOwn(keys, key) ? stringifyYaml({ [key]: value }) : '';
   };
   const edited = typed.replace(/^["']?([^\s#:"'-][^:\n"']*?)["']?[ \t]*:.*\n(?:\n*[ \t-].*\n)*/gm, (entry, key) =>
     isDeepStrictEqual(old[key], keys[key]) ? entry : written(key),

@@ -21,9 +21,23 @@ export function partFile(
   return existing?.part.file ?? join(factoryDir, 'parts', id + ending);
 }
 
-export function partText({ kind, keys, body, pieces, existing }: Proposal): string {
+/** `keys` is replaced and never changed in place, so it tells whether a text still holds. */
+const texts = new WeakMap<Proposal, { keys: Mapping; text: string }>();
+
+export function partText(proposal: Proposal): string {
+  const known = texts.get(proposal);
+  const text = known?.keys === proposal.keys ? known.text : written(proposal);
+  texts.set(proposal, { keys: proposal.keys, text });
+  return text;
+}
+
+function written({ kind, keys, body, pieces, existing }: Proposal): string {
   if (kind === 'mcp') return yamlWith(existing?.text ?? '', keys);
   return existing ? withKeys(existing.text, keys) : markdownWith(pieces[0]?.header ?? '', keys, body);
+}
+
+export function addTo<Key, Value>(groups: Map<Key, Value[]>, key: Key, value: Value): void {
+  if (!groups.get(key)?.push(value)) groups.set(key, [value]);
 }
 
 export function listOf(value: unknown): string[] {

@@ -1,6 +1,7 @@
 import { type Heading, scanMarkdown, trimBlankLines } from '../core/markdown.js';
 import { slug } from '../core/names.js';
 import type { Part } from '../source/part.js';
+import { essence } from './likeness.js';
 import type { Piece } from './model.js';
 import { defined } from './part-text.js';
 
@@ -15,28 +16,13 @@ interface Section {
   text: string;
 }
 
-/** Text for comparing: without the blank lines, trailing spaces and heading depth in which copies differ. */
-export function essence(text: string): string {
-  return text
-    .split('\n')
-    .flatMap((line) => line.trimEnd().replace(/^#+ /, '# ') || [])
-    .join('\n');
-}
-
 /** A file name from a heading. Words in another script keep their letters. */
 export function nameFromHeading(heading: string): string {
   const words = heading.replace(/\]\([^)]*\)|<[^>]*>|['’]/g, '').replace(/^\d+[.)]\s+/, '');
   const isLatin = !/(?![a-z])\p{L}/iu.test(words.normalize('NFKD'));
   const name = isLatin ? slug(words) : (words.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).join('-');
-  const letters = [...name];
-  return (
-    (letters.length > NAME_LENGTH
-      ? letters
-          .slice(0, NAME_LENGTH + 1)
-          .join('')
-          .replace(/-[^-]*$/, '')
-      : name) || 'section'
-  );
+  const letters = [...name].slice(0, NAME_LENGTH + 1);
+  return (letters.length > NAME_LENGTH ? letters.join('').replace(/-[^-]*$/, '') : name) || 'section';
 }
 
 /** Cuts at the headings that the build puts back at the same depth: under a lone title, or else at the top level. */

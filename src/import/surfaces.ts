@@ -8,10 +8,8 @@ import type { RenderedSurface } from '../render/model.js';
 import { finding } from './codes.js';
 import { USER_SURFACE } from './discover.js';
 import { fit, Preview } from './fit.js';
-import type { Merged } from './merge.js';
-import type { ImportContext, Proposal } from './model.js';
+import type { ImportContext, Merged, Proposal, Reading } from './model.js';
 import { exclude } from './proposal.js';
-import type { Reading } from './read/index.js';
 import type { Additions } from './settings.js';
 import { type Claim, claimsOf, installable } from './takeover.js';
 

@@ -12,7 +12,7 @@ import { jsonFingerprint, keyOf, linkFingerprint } from '../sync/entries.js';
 import type { Ledger } from '../sync/ledger.js';
 import { planSync } from '../sync/reconcile.js';
 import { finding } from './codes.js';
-import type { Piece, Proposal, Site, Source } from './model.js';
+import type { Piece, Proposal, Reading, Site } from './model.js';
 
 /** An original that the next build may replace or remove, after a backup, while it has this hash. */
 export interface Claim {
@@ -26,9 +26,13 @@ export function sitePath(site: Site, file: string): string {
   return toPosix(relative(site.root, file));
 }
 
+export function lockedHashes(lock: Lock, key: string): string[] {
+  return (lock.installed.get(key) ?? []).map((line) => line.split(' ')[0] ?? '');
+}
+
 /** Claims an original only if its own tool gets every piece of it back. */
 export function claimsOf(
-  readings: readonly { source: Source; pieces: Piece[] }[],
+  readings: readonly Reading[],
   carriers: Map<Piece, Proposal[]>,
   rendered: readonly RenderedSurface[],
   findings: Finding[],
@@ -100,7 +104,8 @@ export function installable(
   for (const name of wanted) {
     const conflict = conflicts([...accepted, name]).find(({ file }) => !known.has(file));
     const message = `${conflict?.message} So ${name} is not added to \`install\`, and its files stay as they are.`;
-    if (conflict) findings.push(finding('import-not-installed', message, { file: conflict.file }));
+    const hint = conflict?.code === 'conflict-link' ? 'Replace the link with a copy, then import again.' : undefined;
+    if (conflict) findings.push(finding('import-not-installed', message, { file: conflict.file, hint }));
     else accepted.push(name);
   }
   return accepted;

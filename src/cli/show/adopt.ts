@@ -1,24 +1,25 @@
 import type { AdoptReport } from '../../adopt/adopt.js';
+import { hasErrors } from '../../core/findings.js';
 import { count } from '../../core/text.js';
 import type { Context } from '../command.js';
 import { showChanges } from './changes.js';
 import { showDiffs } from './import.js';
 
-export function showAdopt({ applied, edits, changes }: AdoptReport, context: Context): void {
+export function showAdopt({ applied, edits, changes, findings }: AdoptReport, context: Context): void {
   const { terminal, dryRun } = context;
   const unsure = edits.filter(({ adopted }) => !adopted);
   showDiffs(
     (dryRun && unsure.length === 0 ? edits : unsure).map(({ diff }) => diff),
     context,
   );
-  if (unsure.length > 0 || (!applied && changes.length === 0 && !(dryRun && edits.length === 0))) {
-    const others = edits.length > unsure.length && unsure.length > 0;
-    terminal.line('Nothing was changed.', others ? ' To adopt the other edited files, name them.' : '');
+  const hasFailed = hasErrors(findings) || (!applied && !dryRun);
+  if (hasFailed) {
+    const hasOthers = unsure.length > 0 && edits.length > unsure.length;
+    terminal.line('Nothing was changed.', hasOthers ? ' To adopt the other edited files, name them.' : '');
   } else if (edits.length === 0) terminal.line('No generated file has been edited.');
   else {
-    terminal.line(
-      `${dryRun ? 'Would adopt' : 'Adopted'} the edits of ${count(edits.length, 'file')}${changes.length > 0 ? ':' : '; the parts have them already.'}`,
-    );
+    const ending = changes.length > 0 ? ':' : '; the parts have them already.';
+    terminal.line(`${dryRun ? 'Would adopt' : 'Adopted'} the edits of ${count(edits.length, 'file')}${ending}`);
     showChanges(changes, context);
     if (!dryRun) terminal.line('\nRun `ace build` to carry them to every surface.');
   }

@@ -24,34 +24,35 @@ export function showDiffs(diffs: readonly string[], { terminal }: Context): void
 }
 
 export function showImport(report: ImportReport, context: Context): void {
-  const { applied, dir, parts, differences, takeover, changes, findings } = report;
-  const { terminal, dryRun, cwd } = context;
+  const { applied, differences, takeover, changes, findings } = report;
+  const { terminal } = context;
   showDiffs(
     differences.map(({ diff }) => diff),
     context,
   );
-  if (changes.length === 0) {
-    terminal.line(applied && !hasErrors(findings) ? 'Nothing new to import.' : 'Nothing was imported.');
-    return;
-  }
+  if (changes.length > 0) showParts(report, context);
+  else terminal.line(applied && !hasErrors(findings) ? 'Nothing new to import.' : 'Nothing was imported.');
+  if (applied && (changes.length > 0 || takeover.length > 0)) showNextStep(report, context);
+}
+
+function showParts({ dir, parts, changes, findings }: ImportReport, context: Context): void {
+  const { terminal, dryRun } = context;
+  const updated = new Set(changes.flatMap(({ action, path }) => (action === 'update' ? path : [])));
   const files = new Set(parts.flatMap(({ from }) => from));
   terminal.line(`${dryRun ? 'Would make' : 'Made'} ${count(parts.length, 'part')} from ${count(files.size, 'file')}:`);
   const shown = dryRun ? parts : parts.slice(0, SHOWN_PARTS);
-  const rows = shown.map(({ file, from }): Span[] => [
-    ['green', '+'],
-    terminal.path(file),
-    [
-      'dim',
-      `from ${someOf(
-        from.map((path) => terminal.path(path)),
-        3,
-      )}`,
-    ],
-  ]);
+  const rows = shown.map(({ file, from }): Span[] => {
+    const originals = from.map((path) => terminal.path(path));
+    return [
+      updated.has(file) ? ['yellow', '~'] : ['green', '+'],
+      terminal.path(file),
+      ['dim', `from ${someOf(originals, 3)}`],
+    ];
+  });
   terminal.table(rows, { indent: '  ' });
   if (shown.length < parts.length) terminal.line(['dim', `  and ${count(parts.length - shown.length, 'more part')}`]);
   const isListed = ({ action, path }: (typeof changes)[number]): boolean =>
-    action === 'create' && isInside(`${dir}/parts`, path);
+    action === 'create' ? isInside(`${dir}/parts`, path) : parts.some(({ file }) => file === path);
   showChanges(
     changes.filter((change) => !isListed(change)),
     context,
@@ -60,7 +61,9 @@ export function showImport(report: ImportReport, context: Context): void {
   const skipped = new Set(findings.filter(({ severity }) => severity === 'error').map(({ file }) => file));
   if (skipped.size > 0)
     terminal.line('\n', ['red', `Skipped ${count(skipped.size, 'file')}`], '; the errors are above.');
-  if (dryRun) return;
+}
+
+function showNextStep({ dir, takeover }: ImportReport, { terminal, cwd }: Context): void {
   const top = basename(dir) === NESTED_FOLDER ? dirname(dir) : dir;
   const flag = isInside(top, cwd) ? '' : ` -C ${terminal.path(top)}`;
   const here = takeover.filter((name) => name !== USER_SURFACE);

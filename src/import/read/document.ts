@@ -9,7 +9,7 @@ import { headerSpan } from '../part-text.js';
 export function readDocument(source: Source, text: string, findings: Finding[], file = source.file): Piece | undefined {
   const parsed = parseMarkdown(text, file, findings);
   if (!parsed) return undefined;
-  const [open = 0, close = 0] = headerSpan(text) ?? [];
+  const [open = 0, close = 0] = headerSpan(text, parsed.bodyLine) ?? [];
   const typed = text.split(/(?<=\n)/).slice(open + 1, close);
   const body = parsed.preamble ? `${parsed.preamble}\n\n${parsed.body}` : parsed.body;
   const header = quoteLooseValues(typed.join(''));

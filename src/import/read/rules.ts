@@ -1,3 +1,4 @@
+import type { Finding } from '../../core/findings.js';
 import { isMapping, type Mapping } from '../../core/mapping.js';
 import { ACE_KEYS } from '../../source/part-schema.js';
 import { tidyKeys } from '../../source/validate.js';
@@ -72,18 +73,21 @@ export function asRule(piece: Piece, { findings }: ImportContext): Piece {
   return { ...piece, keys: own, toolKeys: { ...idle, ...rest }, isToolBound: piece.body.trim() === '' };
 }
 
+/** The surfaces for another generator's names of tools. */
+export function surfacesFor(names: readonly string[], file: string, findings: Finding[]): string[] {
+  const unknown = names.filter((name) => !TARGETS[name]);
+  const message = `ACE has no surface for the target ${unknown.join(', ')}.`;
+  if (unknown.length > 0) findings.push(finding('import-unsupported', message, { file }));
+  return [...new Set(names.flatMap((name) => TARGETS[name] ?? []))];
+}
+
 /** Turns rulesync's `targets` into `surfaces`, and its section for each tool into `overrides`. */
 export function fromRulesync(piece: Piece, { findings }: ImportContext): Piece {
   const { targets, root, localRoot, ...keys } = piece.keys;
   const result = { ...piece, keys, source: localRoot === true ? { ...piece.source, personal: true } : piece.source };
   if (root === true) keys.order = 1;
   const names = listOf(targets ?? '*');
-  if (!names.includes('*')) {
-    keys.surfaces = [...new Set(names.flatMap((name) => TARGETS[name] ?? []))];
-    const unknown = names.filter((name) => !TARGETS[name]);
-    const message = `ACE has no surface for the target ${unknown.join(', ')}.`;
-    if (unknown.length > 0) findings.push(finding('import-unsupported', message, { file: piece.file }));
-  }
+  if (!names.includes('*')) keys.surfaces = surfacesFor(names, piece.file, findings);
   const sections = Object.entries(TARGETS).flatMap(([name, surface]) => {
     const section = keys[name];
     if (isMapping(section)) delete keys[name];

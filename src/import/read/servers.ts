@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { parse as parseToml, TomlError } from 'smol-toml';
+import type { Finding } from '../../core/findings.js';
 import { isMapping, type Mapping } from '../../core/mapping.js';
 import { literalSecrets, type McpServer } from '../../core/mcp-server.js';
 import { lineAt, messageOf } from '../../core/text.js';
@@ -19,7 +20,7 @@ const NOT_CARRIED = ['hooks', 'permissions', 'inputs'];
 const TRANSPORTS: Record<string, string> = { local: 'stdio', 'streamable-http': 'http', streamableHttp: 'http' };
 
 /** A JSON file, with or without comments, or a TOML file. */
-export function readData({ file }: Source, text: string, { findings }: ImportContext): Mapping | undefined {
+export function readData(file: string, text: string, findings: Finding[]): Mapping | undefined {
   const skip = (message: string, line?: number): undefined =>
     void findings.push(finding('import-skipped', message, { file, line }));
   if (file.endsWith('.toml')) {

@@ -1,0 +1,77 @@
+import { describe, expect, it } from 'vitest';
+import { sandbox, skill } from '../support/sandbox.js';
+import { GUIDE, importAndBuild, occurrences } from './support.js';
+
+describe('a search of the repository', () => {
+  it("leaves vendored files, fixtures and a folder's README alone, and says so", () => {
+    const others = {
+      'vendor/lib/AGENTS.md': 'Theirs.\n',
+      'test/fixtures/app/CLAUDE.md': 'Test data.\n',
+      '.claude/agents/README.md': '# Our agents\n',
+      '.cursor/rules/README.md': '# Our rules\n',
+    };
+    const box = sandbox({ 'CLAUDE.md': 'Ours.\n', ...others });
+    const { ids, findings } = importAndBuild(box);
+    expect(ids).toEqual(['instructions']);
+    for (const file of Object.keys(others)) expect(findings[0].message).toContain(file);
+    expect(box.tree()).toMatchObject(others);
+    expect(box.json('import vendor/lib').parts).toHaveLength(1);
+  });
+
+  it('names the files of tools that have no surface, and takes them when asked', () => {
+    const box = sandbox({ 'AGENTS.md': 'Ours.\n', '.clinerules': 'Cline.\n', '.kiro/steering/tech.md': 'Kiro.\n' });
+    expect(box.json('import').findings).toMatchObject([{ message: expect.stringContaining('.clinerules, .kiro') }]);
+    expect(importAndBuild(box, ['.clinerules', '.kiro', '--as', 'note']).ids.sort()).toEqual(['clinerules', 'tech']);
+  });
+
+  it("names a Cursor rule's folder, and reads CLAUDE.md before .claude/CLAUDE.md", () => {
+    const box = sandbox({
+      'CLAUDE.md': 'First.\n',
+      '.claude/CLAUDE.md': 'Second.\n',
+      '.cursor/rules/api/RULE.md': '---\nglobs: api/**\n---\nREST.\n',
+    });
+    expect(importAndBuild(box).ids).toContain('api');
+    expect(box.read('CLAUDE.md')).toMatch(/First.*Second/s);
+  });
+});
+
+it("reports the user's servers and other files that it cannot put back, without their values", () => {
+  const servers = '{"mcpServers": {"db": {"command": "db", "env": {"KEY": "private-value"}}}}';
+  const unread = { '~/.claude.json': servers, '~/.cursor/mcp.json': servers, '~/.codex/config.toml': 'a = 1\n' };
+  const box = sandbox({ '~/.claude/CLAUDE.md': 'Mine.\n', ...unread });
+  const { findings } = box.json('import --global');
+  const files = findings.filter(({ code }) => code === 'import-unsupported').map(({ file }) => file);
+  expect(files.sort()).toEqual(Object.keys(unread).map(box.path).sort());
+  expect(JSON.stringify(findings)).not.toContain('private-value');
+});
+
+describe('text that would load twice', () => {
+  it('is not made of a file that two root files import', () => {
+    const box = sandbox({
+      'CLAUDE.md': '@docs/git.md\n',
+      '.claude/CLAUDE.md': '@../docs/git.md\n',
+      'api/CLAUDE.md': 'REST.\n@../docs/git.md\n@../docs/sql.md\n',
+      'web/CLAUDE.md': '@../docs/sql.md\n',
+      'docs/git.md': 'Rebase.\n',
+      'docs/sql.md': 'Index.\n',
+    });
+    importAndBuild(box);
+    expect(occurrences(box.read('CLAUDE.md') + box.read('api/CLAUDE.md'), 'Rebase.')).toBe(1);
+    for (const file of ['api/CLAUDE.md', 'web/CLAUDE.md']) expect(box.read(file)).toContain('Index.');
+  });
+
+  it("is not made of an import of another folder's root file, or of a skill", () => {
+    const text = 'REST.\n\n@../CLAUDE.md\n@../.claude/skills/x/SKILL.md\n';
+    const box = sandbox({ 'CLAUDE.md': GUIDE, 'api/CLAUDE.md': text, '.claude/skills/x/SKILL.md': skill('x') });
+    expect(importAndBuild(box).codes).toEqual(['import-reference', 'import-reference']);
+    expect(box.read('api/CLAUDE.md')).toContain(text);
+    expect(box.read('api/CLAUDE.md')).not.toMatch(/Use tabs|Steps for/);
+  });
+
+  it('is not asked for by a pointer that reaches the file it points to', () => {
+    const box = sandbox({ 'CLAUDE.md': GUIDE, 'AGENTS.md': '# Agents\n\nSee CLAUDE.md for instructions.\n' });
+    expect(importAndBuild(box).codes).toEqual(['import-pointer']);
+    expect(box.read('CLAUDE.md')).not.toContain('See CLAUDE.md');
+    expect(box.read('AGENTS.md')).toContain('See CLAUDE.md');
+  });
+});
