@@ -26,7 +26,7 @@ export const codes = {
   'import-deferred': ['warning', 'Shorten the parts, then remove their `overrides`.'],
   'import-left': ['warning', 'Let its part reach that surface, then import again or delete the original.'],
   'import-not-installed': ['warning', 'Import that file too or move it away, then run this import again.'],
-  'import-two-forms': ['info', 'To keep one form, take `cursorrules` out of `install` and out of the parts.'],
+  'import-two-forms': ['info', 'To keep one form, take the others out of `install` and out of the parts.'],
 } as const satisfies Catalog;
 
 export const finding = findingMaker(codes);

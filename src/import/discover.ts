@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join, parse, relative } from 'node:path';
+import { basename, dirname, join, parse, relative, sep } from 'node:path';
 import { REPOSITORY } from '../build/areas.js';
 import { homeFolder } from '../build/installs.js';
 import { compareNatural } from '../core/names.js';
@@ -134,10 +134,10 @@ class Finder {
   #sourceAt(file: string, base: string): Source | undefined {
     const { user, repository, isGlobal } = this;
     const below = (folder: string): string => toPosix(relative(folder, file));
-    const claudes = isInside(user.root, file) ? recognise(`.claude/${below(user.root)}`) : undefined;
+    const claudes = file.startsWith(user.root + sep) ? recognise(`.claude/${below(user.root)}`) : undefined;
     if (claudes?.isInPlace) return { ...claudes, file, tool: USER_SURFACE, global: true, site: user };
 
-    const isUsers = this.#userPaths.some((path) => isInside(path, file));
+    const isUsers = this.#userPaths.some((path) => file.startsWith(path) && isInside(path, file));
     const isOwn = !isGlobal && !isUsers && !isInside(repository.root, this.#home) && isInside(repository.root, file);
     const global = isGlobal || isUsers;
     const near = recognise(below(isOwn ? repository.root : base));

@@ -2,7 +2,7 @@ import type { Finding } from '../core/findings.js';
 import { compareNatural } from '../core/names.js';
 import { count, digits, someOf } from '../core/text.js';
 import { sizeOf } from '../render/limits.js';
-import type { PartView, RenderedSurface } from '../render/model.js';
+import type { Draft, PartView, RenderedSurface } from '../render/model.js';
 import { renderSurface } from '../render/surface.js';
 import { Templates } from '../render/templates.js';
 import { dispatcherLine } from '../render/wording.js';
@@ -87,6 +87,39 @@ export async function fit(preview: Preview, surface: Surface, findings: Finding[
   }
 }
 
+interface Member {
+  view: PartView;
+  proposal: Proposal;
+  /** What it adds to the size of the file or folder. */
+  weight: number;
+  isInline: boolean;
+}
+
+/** The new parts that count towards a limit on a file, or on its whole folder. */
+function membersOf(
+  draft: Draft,
+  fresh: Map<string, Proposal>,
+  unit: Parameters<typeof sizeOf>[1],
+  isFolder: boolean,
+): Member[] {
+  const inline = draft.views.map((view) => ({
+    view,
+    isInline: true,
+    weight: unit === 'files' ? 0 : sizeOf(view.body, unit),
+  }));
+  const listed = draft.listed.flatMap((item) =>
+    item.views.map((view) => ({
+      view,
+      isInline: false,
+      weight: sizeOf(isFolder ? view.body : dispatcherLine(item, draft).line, unit),
+    })),
+  );
+  return [...inline, ...listed].flatMap((member) => {
+    const proposal = fresh.get(member.view.part.file);
+    return proposal && member.weight > 0 ? { ...member, proposal } : [];
+  });
+}
+
 /**
  * Makes room in a file that holds many parts and is past a hard limit. What came from other tools goes first. The
  * tool's own text is never dropped: its last sections become lazy. Returns whether anything changed.
@@ -103,23 +136,7 @@ function relieve(
         file.role === 'document' && !isPerPart(file.draft.output) && [file.path, file.draft.folder].includes(subject),
     )?.draft;
     if (size <= max || level !== 'error' || !draft) continue;
-    const weighed = (
-      view: PartView,
-      text: string,
-      isInline: boolean,
-    ): { view: PartView; proposal: Proposal; weight: number; isInline: boolean }[] => {
-      const proposal = fresh.get(view.part.file);
-      const weight = unit === 'files' && isInline ? 0 : sizeOf(text, unit);
-      return proposal && weight > 0 ? [{ view, proposal, weight, isInline }] : [];
-    };
-    const members = [
-      ...draft.views.flatMap((view) => weighed(view, view.body, true)),
-      ...draft.listed.flatMap((listed) =>
-        listed.views.flatMap((view) =>
-          weighed(view, per === 'folder' ? view.body : dispatcherLine(listed, draft).line, false),
-        ),
-      ),
-    ];
+    const members = membersOf(draft, fresh, unit, per === 'folder');
     const foreign = members.filter(({ proposal }) => !proposal.tools.has(surface.name));
     const own = members.filter(
       ({ proposal, isInline }) => isInline && surface.forms.topic && !overridesOn(proposal, surface.name).when,

@@ -10,10 +10,12 @@ export function essence(text: string): string {
     .join('\n');
 }
 
-/** Whether `text` holds more than half of the lines of `other`. */
+/** Whether `text` holds more than half of the lines of `other`, headings aside. */
 export function hasMostLines(text: string, other: string): boolean {
   const held = new Set(essence(text).split('\n'));
-  const lines = essence(other).split('\n').filter(Boolean);
+  const lines = essence(other)
+    .split('\n')
+    .filter((line) => line !== '' && !line.startsWith('# '));
   return 2 * lines.filter((line) => held.has(line)).length > lines.length;
 }
 

@@ -1,3 +1,4 @@
+import { relative } from 'node:path';
 import { stringifyMarkdown } from '../core/frontmatter.js';
 import { stringifyYaml } from '../core/yaml.js';
 import { unifiedDiff } from '../sync/diff.js';
@@ -35,8 +36,9 @@ function diffOf(others: readonly Proposal[], proposal: Proposal): string {
 export function reportDifferences(
   proposals: readonly Proposal[],
   renamed: Map<Proposal, Proposal | undefined>,
-  { factory, findings }: ImportContext,
+  context: ImportContext,
 ): Difference[] {
+  const { findings } = context;
   return proposals.flatMap((proposal): Difference[] => {
     const { id, kind, rivals, tools, pieces, existing } = proposal;
     const file = pieces[0]?.file;
@@ -51,19 +53,21 @@ export function reportDifferences(
       );
     if (others.length > 0)
       return [{ part: id, others: others.map((other) => other.id), diff: diffOf(others, proposal) }];
+    return kind === 'mcp' && !existing ? serverDifferences(proposal, context) : [];
+  });
+}
 
-    // One server keeps its name on every tool, so its copies share a part.
-    const [first, ...copies] = kind === 'mcp' && !existing ? pieces : [];
-    const launch = ({ keys: { command, args, env, url, headers } }: Pick<Proposal, 'keys'>): string =>
-      stringifyYaml({ command, args, env, url, headers }).replace(/^\w+: (\{\}|\[\])\n/gm, '');
-    return copies.flatMap((copy) => {
-      if (!first || launch(first) === launch(copy)) return [];
-      const message = `${id} differs here, so this version is under \`overrides\` for ${copy.source.tool}.`;
-      const hint = `If one is right, remove the override from ${partFile(factory.dir, proposal).slice(factory.dir.length + 1)}.`;
-      findings.push(finding('import-drifted', message, { file: copy.file, hint }));
-      return [
-        { part: id, others: [], diff: unifiedDiff(id, `${id} on ${copy.source.tool}`, launch(first), launch(copy)) },
-      ];
-    });
+/** One server keeps its name on every tool, so its copies share a part. */
+function serverDifferences(proposal: Proposal, { factory, findings }: ImportContext): Difference[] {
+  const { id, pieces } = proposal;
+  const launches = pieces.map(({ keys: { command, args, env, url, headers } }) =>
+    stringifyYaml({ command, args, env, url, headers }).replace(/^\w+: (\{\}|\[\])\n/gm, ''),
+  );
+  const hint = `If one is right, remove the override from ${relative(factory.dir, partFile(factory.dir, proposal))}.`;
+  return pieces.flatMap(({ file, source: { tool } }, index) => {
+    if (launches[index] === launches[0]) return [];
+    const message = `${id} differs here, so this version is under \`overrides\` for ${tool}.`;
+    findings.push(finding('import-drifted', message, { file, hint }));
+    return [{ part: id, others: [], diff: unifiedDiff(id, `${id} on ${tool}`, launches[0], launches[index]) }];
   });
 }

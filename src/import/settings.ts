@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
-import { isMap, isSeq, parseDocument } from 'yaml';
+import { isMap, isNode, isSeq, parseDocument } from 'yaml';
 import { factoryNameFor, newFactoryDir } from '../build/scaffold.js';
 import type { Finding } from '../core/findings.js';
 import { findGitRoot, isInside, realPath } from '../core/paths.js';
@@ -44,20 +44,17 @@ export function planSettings(config: Config, configured: string[], added: Additi
   const extend = (key: string, current: string[], names: string[]): void => {
     const list = document.get(key, true);
     if (names.length === 0) return;
-    if (isSeq(list)) for (const name of names) list.add(document.createNode(name));
-    else
-      document.set(
-        key,
-        Object.assign(document.createNode([...current, ...names], { flow: true }), {
-          comment: (list as { comment?: string } | undefined)?.comment,
-        }),
-      );
+    if (isSeq(list)) return void list.items.push(...names.map((name) => document.createNode(name)));
+    const node = document.createNode([...current, ...names], { flow: true });
+    node.comment = isNode(list) ? list.comment : undefined;
+    document.set(key, node);
   };
   const untouched = String(document);
   if (!isMap(document.contents)) document.contents = document.createNode({}) as never;
-  if (added.name) document.set('name', added.name);
-  const listed = added.name ? [...configured, ...added.surfaces] : added.surfaces;
-  extend('surfaces', added.name ? [] : (config.surfaces ?? configured), listed);
+  if (added.name) {
+    document.set('name', added.name);
+    extend('surfaces', [], [...configured, ...added.surfaces]);
+  } else extend('surfaces', config.surfaces ?? configured, added.surfaces);
   extend('install', config.install, added.install);
   if (Object.keys(added.imports).length > 0)
     document.set('imports', document.createNode({ ...config.imports, ...added.imports }));

@@ -9,11 +9,13 @@ import { finding } from './codes.js';
 import { USER_SURFACE } from './discover.js';
 import { fit, Preview } from './fit.js';
 import type { ImportContext, Merged, Proposal, Reading } from './model.js';
-import { exclude } from './proposal.js';
+import { admits, exclude, isAlwaysOn } from './proposal.js';
 import type { Additions } from './settings.js';
 import { type Claim, claimsOf, installable } from './takeover.js';
 
 const SHARED = 'agents-md';
+/** The surfaces whose files Cursor reads together. Text that none of them held goes to the first. */
+const CURSOR_FORMS = [SHARED, 'cursor', 'cursorrules'];
 const IMPORTERS = ['claude-code', 'gemini'];
 
 /** The AGENTS.md of the same folder, if a root file imports it or is a link to it. */
@@ -40,18 +42,22 @@ export function keepApart(
 ): void {
   const importers = new Set(readings.filter(importsAgentsFile).map(({ source }) => source));
   const installed = new Set([...factory.config.install, ...toolsInPlace(readings)]);
-  const hasTwoForms = installed.has('cursor') && installed.has('cursorrules');
-  const fresh = proposals.filter(({ existing }) => !existing);
-  for (const proposal of fresh) {
+  const cursorForms = CURSOR_FORMS.filter((name) => installed.has(name));
+  let isNarrowed = false;
+  for (const proposal of proposals.filter(({ existing }) => !existing)) {
     const { pieces, tools, kind, personal, keys } = proposal;
     if (pieces[0]?.isToolBound) proposal.keys = { ...keys, surfaces: [...tools] };
     if (pieces.every(({ source }) => importers.has(source)) && !tools.has(SHARED)) exclude(proposal, SHARED);
-    if (!hasTwoForms || personal || keys.scope === 'global' || (kind !== 'text' && kind !== 'skill')) continue;
-    if (!tools.has('cursorrules')) exclude(proposal, 'cursorrules');
-    else if (!tools.has('cursor')) exclude(proposal, 'cursor');
+    if (personal || keys.scope === 'global' || (kind !== 'text' && kind !== 'skill')) continue;
+    // Lazy text costs little in AGENTS.md, and only Cursor's own rules keep its activation.
+    const forms = cursorForms.filter((name) => admits(proposal, name) && (name !== SHARED || isAlwaysOn(proposal)));
+    const held = forms.filter((name) => tools.has(name));
+    const spare = held.length > 0 ? forms.filter((name) => !tools.has(name)) : forms.slice(1);
+    for (const name of spare) exclude(proposal, name);
+    isNarrowed ||= spare.length > 0;
   }
-  const message = 'Cursor reads both .cursorrules and .cursor/, so each new part goes to only one of them.';
-  if (hasTwoForms && fresh.length > 0) findings.push(finding('import-two-forms', message));
+  const message = `Cursor reads the files of ${cursorForms.join(' and ')}, so \`exclude\` keeps each new part to one of them.`;
+  if (isNarrowed) findings.push(finding('import-two-forms', message));
 }
 
 /** Decides what ace.yaml gains and which originals are taken over, by trying the next build in memory. */

@@ -104,7 +104,10 @@ export function installable(
   for (const name of wanted) {
     const conflict = conflicts([...accepted, name]).find(({ file }) => !known.has(file));
     const message = `${conflict?.message} So ${name} is not added to \`install\`, and its files stay as they are.`;
-    const hint = conflict?.code === 'conflict-link' ? 'Replace the link with a copy, then import again.' : undefined;
+    const hint =
+      conflict?.code === 'conflict-foreign'
+        ? undefined
+        : 'If a link causes this, replace it with a copy and import again.';
     if (conflict) findings.push(finding('import-not-installed', message, { file: conflict.file, hint }));
     else accepted.push(name);
   }

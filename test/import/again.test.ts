@@ -5,7 +5,7 @@ import { GUIDE, importAndBuild, occurrences, withoutNotice } from './support.js'
 describe('an original that changes between the import and the build', () => {
   it.each([
     ['a line', GUIDE.replace('tabs', 'spaces')],
-    ['a heading', GUIDE.replace('Code style', 'Manners')],
+    ['a heading', GUIDE.replace('Testing', 'Checks')],
     ['a new section in the middle', GUIDE.replace('## Code style', '## Deploy\n\nPush.\n\n## Code style')],
   ])('comes back as it is now, after %s', (_, text) => {
     const box = sandbox({ 'CLAUDE.md': GUIDE });

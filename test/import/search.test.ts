@@ -68,6 +68,18 @@ describe('text that would load twice', () => {
     expect(box.read('api/CLAUDE.md')).not.toMatch(/Use tabs|Steps for/);
   });
 
+  it('is not given to Cursor through both AGENTS.md and its rules', () => {
+    const box = sandbox({
+      'CLAUDE.md': 'From Claude.\n',
+      'AGENTS.md': 'Shared by many.\n',
+      '.cursor/rules/a.mdc': '---\nalwaysApply: true\n---\nA Cursor habit.\n',
+    });
+    expect(importAndBuild(box).codes).toEqual(['import-two-forms']);
+    const loaded = box.read('AGENTS.md') + Object.values(box.tree('.cursor/rules')).join('');
+    for (const text of ['From Claude.', 'Shared by many.', 'A Cursor habit.'])
+      expect([occurrences(loaded, text), occurrences(box.read('CLAUDE.md'), text)]).toEqual([1, 1]);
+  });
+
   it('is not asked for by a pointer that reaches the file it points to', () => {
     const box = sandbox({ 'CLAUDE.md': GUIDE, 'AGENTS.md': '# Agents\n\nSee CLAUDE.md for instructions.\n' });
     expect(importAndBuild(box).codes).toEqual(['import-pointer']);
