@@ -19,6 +19,7 @@ outputs:
     fields: {description: $description}
     keys: [argument-hint]
     replace: {$ARGUMENTS: "${input:arguments}"}
+    unsupported: ["$ARGUMENTS[", " !`", "\n!`"]
   servers:
     path: .vscode/mcp.json
     format: mcp

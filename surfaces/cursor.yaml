@@ -21,7 +21,7 @@ outputs:
     fields: {name: $name, description: $trigger}
     keys: [readonly, is_background]
     restricting: [tools, disallowedTools]
-  command: {path: ".cursor/commands/{name}.md"}
+  command: {path: ".cursor/commands/{name}.md", unsupported: ["$ARGUMENTS[", " !`", "\n!`"]}
   servers:
     path: .cursor/mcp.json
     format: mcp

@@ -18,6 +18,7 @@ outputs:
     format: toml
     fields: {description: $description, prompt: $body}
     replace: {$ARGUMENTS: "{{args}}"}
+    unsupported: ["$ARGUMENTS[", " !`", "\n!`"]
   servers:
     path: .gemini/settings.json
     format: mcp

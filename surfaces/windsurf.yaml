@@ -10,7 +10,7 @@ outputs:
     format: skill
     fields: {name: $name, description: $trigger}
     keys: [license, compatibility, metadata]
-  workflow: {path: ".devin/workflows/{name}.md", fields: {description: $description}}
+  workflow: {path: ".devin/workflows/{name}.md", fields: {description: $description}, unsupported: ["$ARGUMENTS[", " !`", "\n!`"]}
 limits:
   rule-length: {of: [always, paths, topic, manual], max: 12000, unit: characters, source: "https://docs.devin.ai/desktop/cascade/memories", checked: 2026-12-25, evidence: unverified}
 install: {to: repository}

@@ -1,7 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, relative } from 'node:path';
 import type { Finding } from '../core/findings.js';
-import { isInside, isSafeRelative, realPath, toPosix } from '../core/paths.js';
+import { fingerprint } from '../core/hash.js';
+import { isInside, isSafeRelative, lstat, realPath, toPosix } from '../core/paths.js';
 import type { RenderedSurface } from '../render/model.js';
 import { CONFIG_FILE } from '../source/config.js';
 import type { Factory } from '../source/factory.js';
@@ -68,7 +70,16 @@ export function outputsArea({ factory, lock, covers }: Run, rendered: readonly R
     ({ outputs }, key) => outputs.get(key.slice(OUTPUT_FOLDER.length + 1)) ?? [],
   );
   return {
-    area: { id: OUTPUTS, root: factory.dir, wanted, committed, covers, isGenerated, mayFollow: () => false },
+    area: {
+      id: OUTPUTS,
+      root: factory.dir,
+      wanted,
+      committed,
+      hasLock: true,
+      covers,
+      isGenerated,
+      mayFollow: () => false,
+    },
     section,
   };
 }
@@ -111,7 +122,7 @@ export function repositoryArea(
   const lockedIn = (side: Lock, key: string): string[] => installedRecord(side.installed.get(key) ?? []).hashes;
   const isGenerated = mergeRecogniser(factory.dir, root, lock, lockedIn);
   const wanted = placed.map(({ entry }) => entry);
-  return { area: { id: REPOSITORY, root, wanted, committed, covers, isGenerated, mayFollow }, section };
+  return { area: { id: REPOSITORY, root, wanted, committed, hasLock: true, covers, isGenerated, mayFollow }, section };
 }
 
 /** Refuses installs among the factory's own files or in the home folder, and returns the same test for links. */
@@ -138,7 +149,7 @@ function guardFactory({ factory, findings }: Run, placed: readonly Installed[]):
 }
 
 /** With no rendering, the surface is taken back. Only this machine records what is in its home folder. */
-export function homeArea({ factory, findings }: Run, surface: Surface, rendered?: RenderedSurface): Area[] {
+export function homeArea({ factory, lock, findings }: Run, surface: Surface, rendered?: RenderedSurface): Area[] {
   const root = homeFolder(surface);
   if (!root) {
     const message = `${surface.name} names no folder for ${process.platform}.`;
@@ -147,5 +158,17 @@ export function homeArea({ factory, findings }: Run, surface: Surface, rendered?
   }
   const placed = rendered ? installedEntries(rendered, factory.config, root, () => false) : [];
   const covers = (owner: string): boolean => owner === surface.name;
-  return [{ id: root, root, wanted: placed.map(({ entry }) => entry), covers, restore: !rendered }];
+  const committed = foundInHome(lock, surface, root);
+  return [{ id: root, root, wanted: placed.map(({ entry }) => entry), committed, covers, restore: !rendered }];
+}
+
+/** Without this machine's records, a generated root file shows that ACE installed here, and the lock says what. */
+function foundInHome({ outputs }: Lock, surface: Surface, root: string): Map<string, Written> {
+  const found = new Map<string, Written>();
+  for (const [key, hashes] of outputs) {
+    const path = key.slice(surface.name.length + 1);
+    if (surfaceOfUnit(key) !== surface.name || !isSafeRelative(path) || !lstat(join(root, path))?.isFile()) continue;
+    if (hashes.includes(fingerprint(readFileSync(join(root, path))))) found.set(path, { owner: surface.name, hashes });
+  }
+  return Object.values(surface.outputs).some((output) => output.root && found.has(output.path)) ? found : new Map();
 }

@@ -26,10 +26,14 @@ export async function runPlan(mode: BuildRequest['mode'], options: BuildOptions)
   const findings = withoutRepeats(plan.findings).filter(({ code }) => applied || code !== 'backup-saved');
   if (mode === 'uninstall' && applied && changes.length === 0)
     findings.push(finding('not-installed', 'Nothing of that is installed.'));
-  return { applied, changes, surfaces: surfaceReports(plan, changes), findings };
+  return { applied, changes, surfaces: surfaceReports(plan, changes, mode), findings };
 }
 
-function surfaceReports({ factory, rendered, installed }: BuildPlan, changes: ChangeSummary[]): SurfaceReport[] {
+function surfaceReports(
+  { factory, rendered, installed }: BuildPlan,
+  changes: ChangeSummary[],
+  mode: BuildRequest['mode'],
+): SurfaceReport[] {
   const written = new Set(changes.filter(({ action }) => action !== 'remove').map(({ path }) => path));
   return rendered.map(({ surface: { name, deliver, kind, install }, files, sizes }) => {
     const zips = files.filter(({ role }) => role === 'zip');
@@ -48,6 +52,7 @@ function surfaceReports({ factory, rendered, installed }: BuildPlan, changes: Ch
       sizes,
       deliver,
       redeliver,
+      reinstall: mode === 'build' && install?.to === 'home' && changes.some(({ owner }) => owner === name),
     };
   });
 }

@@ -10,6 +10,7 @@ export const codes = {
     'warning',
     'Un-ignore it, for example with `!/parts/` at the end of .gitignore, or name it `*.local.md` if it is personal.',
   ],
+  'lock-ignored': ['warning', 'Add `!ace.lock` at the end of .gitignore, and commit the lock.'],
   'personal-tracked': ['warning', 'Run `git rm --cached` on it. What was committed stays in the history.'],
   'factory-exists': ['error', 'Edit that factory, or give `ace init` another directory.'],
   'existing-context': ['info', 'Run `ace import` to bring it in; ACE then takes it over, after a backup.'],

@@ -6,6 +6,7 @@ import { count } from '../core/text.js';
 import type { Factory } from '../source/factory.js';
 import type { Area } from '../sync/area.js';
 import { finding } from './codes.js';
+import { LOCK_FILE } from './lock.js';
 import { outputPath } from './render-factory.js';
 
 export const PERSONAL_PARTS = ['*.local.md', '*.local.yaml', '*.local.yml'];
@@ -14,8 +15,8 @@ export const PERSONAL_PARTS = ['*.local.md', '*.local.yaml', '*.local.yml'];
 export function checkIgnoredParts({ dir, parts }: Factory, findings: Finding[]): void {
   if (!findGitRoot(dir)) return;
   const ignored = new Set(
-    gitPaths(dir, ['ls-files', '--others', '--ignored', '--exclude-standard', '-z', '--', 'parts']).map((file) =>
-      join(dir, file),
+    gitPaths(dir, ['ls-files', '--others', '--ignored', '--exclude-standard', '-z', '--', 'parts', LOCK_FILE]).map(
+      (file) => join(dir, file),
     ),
   );
   if (ignored.size === 0) return;
@@ -26,6 +27,12 @@ export function checkIgnoredParts({ dir, parts }: Factory, findings: Finding[]):
   const more = others.length > 0 ? ` and ${count(others.length, 'other file')} in parts/` : '';
   if (file)
     findings.push(finding('part-ignored', `Git ignores this${more}, so other clones will build without it.`, { file }));
+  else if (ignored.has(join(dir, LOCK_FILE)))
+    findings.push(
+      finding('lock-ignored', 'Git ignores this, so other clones cannot tell which files ACE wrote.', {
+        file: join(dir, LOCK_FILE),
+      }),
+    );
 }
 
 /**

@@ -60,7 +60,9 @@ export function installedEntries(
     }
     const alternatives =
       file.role === 'document' ? (output.alternatives ?? []).map((other) => path.posix.join(dir, other)) : [];
-    const place = alternatives.find((other) => isRecorded(other) || (exists(other) && !exists(file.path))) ?? file.path;
+    const isThePlace = (other: string): boolean =>
+      exists(file.path) ? exists(other) && isRecorded(other) : exists(other) || isRecorded(other);
+    const place = alternatives.find(isThePlace) ?? file.path;
     const content = importLine && place !== file.path ? movedImport(file, importLine, place) : file.content;
     if (output.root && !personal && config.block.includes(owner))
       return [{ file, entry: { kind: 'block', path: place, owner, name: BLOCK_NAME, text: content.toString() } }];

@@ -1,20 +1,20 @@
+import { conflictSides } from '../core/conflicts.js';
 import { git } from '../core/git.js';
 import { fingerprint } from '../core/hash.js';
 import { findBlock } from '../sync/block.js';
 import { blockFingerprint, slotOf } from '../sync/entries.js';
 import { LOCK_FILE, type Lock, parseLock } from './lock.js';
 
-const MARKER = /^(<{7} |\|{7} |={7}$|>{7} )/;
-/** What git was merging: the stages of a conflict, an operation under way, or a merge already committed. */
-const SIDES = [
-  [':2', ':3'],
-  ...['MERGE_HEAD', 'REBASE_HEAD', 'CHERRY_PICK_HEAD'].map((other) => ['HEAD', other]),
-  ['HEAD^1', 'HEAD^2'],
-];
+type Sides = readonly [string, string];
+
+const STAGES: Sides = [':2', ':3'];
+const UNDER_WAY = ['MERGE_HEAD', 'REBASE_HEAD', 'CHERRY_PICK_HEAD'].map((other): Sides => ['HEAD', other]);
+const COMMITTED: Sides = ['HEAD^1', 'HEAD^2'];
 
 /**
  * Recognises a file that git merged from generated versions, with or without conflict markers. Each side must match
- * a lock, and each line must come from a side, so a hand edit on a branch or after the merge is never taken for one.
+ * a lock, each line must come from a side, and what both sides hold must still be there. So a hand edit on a branch
+ * or after the merge is not taken for one.
  */
 export function mergeRecogniser(
   factoryDir: string,
@@ -31,29 +31,34 @@ export function mergeRecogniser(
 
   return (key, current) => {
     const slot = slotOf(key);
-    const isGenerated = (content: Buffer | string): boolean => {
-      const hash = slot.kind === 'block' ? blockFingerprint(content.toString()) : fingerprint(Buffer.from(content));
-      return (
-        lockedIn(lock, key).includes(hash) || SIDES.flat().some((side) => lockedIn(lockAt(side), key).includes(hash))
-      );
-    };
+    const text = current.toString();
+    const conflict = conflictSides(text);
+    // A squash merge leaves no record of the other side but its name in the markers.
+    const named = /^\w\S*/.exec(conflict?.label ?? '')?.[0];
+    const candidates = [STAGES, ...UNDER_WAY, ...(named ? [['HEAD', named] as const] : []), COMMITTED];
+    const known = [lock, ...candidates.flat().map(lockAt)].flatMap((side) => lockedIn(side, key));
+    const isGenerated = (content: Buffer | string): boolean =>
+      known.includes(slot.kind === 'block' ? blockFingerprint(content.toString()) : fingerprint(Buffer.from(content)));
     // A person may settle the lock's conflict with one side, and git a zip's with the other.
     if (isGenerated(current)) return true;
-    const lines = linesOf(current.toString());
-    const hasMarkers = lines.some((line) => line.startsWith('<<<<<<< '));
-    if (!hasMarkers && !(lock.hasMergeMarkers && lockedIn(lock, key).length > 1)) return false;
+
     const versionAt = (revision: string): string | undefined => {
-      const text = show(root, revision, slot.path);
-      return slot.kind === 'block' ? findBlock(text ?? '', slot.path, slot.name)?.inner : text;
+      const whole = show(root, revision, slot.path);
+      return slot.kind === 'block' ? findBlock(whole ?? '', slot.path, slot.name)?.inner : whole;
     };
-    for (const revisions of SIDES) {
-      const sides = revisions.map(versionAt);
-      if (!sides.every((side) => side !== undefined)) continue;
-      if (!sides.every(isGenerated)) return false;
-      const known = new Set(sides.flatMap(linesOf));
-      return withoutMergeBase(lines).every((line) => known.has(line) || MARKER.test(line));
-    }
-    return false;
+    const lines = linesOf(conflict ? conflict.ours + conflict.theirs : text);
+    return candidates.some((revisions) => {
+      if (!conflict && revisions.some((revision) => lockedIn(lockAt(revision), key).length === 0)) return false;
+      const [ours, theirs] = revisions.map(versionAt);
+      if (ours === undefined || theirs === undefined || ours === theirs || ![ours, theirs].every(isGenerated))
+        return false;
+      if (revisions === COMMITTED && versionAt('HEAD') !== text.replaceAll('\r\n', '\n')) return false;
+      const [left, right] = [linesOf(ours), linesOf(theirs)];
+      return (
+        [...lines].every((line) => left.has(line) || right.has(line)) &&
+        [...left].every((line) => lines.has(line) || !right.has(line))
+      );
+    });
   };
 }
 
@@ -61,15 +66,6 @@ function show(cwd: string, revision: string, path: string): string | undefined {
   return git(cwd, ['cat-file', 'blob', `${revision}:./${path}`])?.toString();
 }
 
-function linesOf(text: string): string[] {
-  return text.split(/\r?\n/);
-}
-
-/** The diff3 conflict style also shows the common ancestor's lines. */
-function withoutMergeBase(lines: string[]): string[] {
-  let isBase = false;
-  return lines.filter((line) => {
-    if (MARKER.test(line)) isBase = line.startsWith('|');
-    return !isBase;
-  });
+function linesOf(text: string): Set<string> {
+  return new Set(text.split(/\r?\n/));
 }

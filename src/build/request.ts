@@ -32,7 +32,13 @@ export function resolveRequest(
   findings: Finding[],
 ): Selection {
   const { config, surfaces } = factory;
-  const named = [...new Set(names.map((name) => name.toLowerCase()))].filter((name) => surfaces.has(name, findings));
+  const typed = names.map((name) => name.toLowerCase());
+  // A root file is nothing without the one that it imports.
+  const imported =
+    mode === 'uninstall'
+      ? []
+      : typed.flatMap((name) => (Object.hasOwn(config.imports, name) && config.imports[name]) || []);
+  const named = [...new Set([...typed, ...imported])].filter((name) => surfaces.has(name, findings));
   const stays = (name: string): boolean =>
     surfaces.names.includes(name) && !(mode === 'uninstall' && named.includes(name));
   const added = mode === 'install' ? named.filter((name) => !config.install.includes(name)) : [];
@@ -42,6 +48,17 @@ export function resolveRequest(
     (name) => surfaces.get(name, findings)?.install?.to === 'repository',
   );
 
+  for (const [name, other] of Object.entries(config.imports)) {
+    if (!installed.includes(name) || installed.includes(other)) continue;
+    const where = {
+      file: config.file,
+      line: config.lineOf('imports'),
+      hint: 'Install both or neither, or drop `imports`.',
+    };
+    findings.push(
+      finding('not-installable', `${name} imports the root file of ${other}, which would not be installed.`, where),
+    );
+  }
   for (const [index, name] of config.install.entries()) {
     const surface = surfaces.get(name, findings);
     const where = { file: config.file, line: config.lineOf('install', index) };

@@ -6,6 +6,7 @@ import { slug } from '../core/names.js';
 import { findGitRoot, readIfPresent, toPosix } from '../core/paths.js';
 import { NESTED_FOLDER } from '../source/config.js';
 import { type Change, planWrite } from '../sync/plan.js';
+import { LOCK_FILE } from './lock.js';
 import { OUTPUT_FOLDER } from './render-factory.js';
 
 /** Where a new factory for this repository goes: its top level, unless that is taken. */
@@ -39,13 +40,17 @@ export function planAppend(file: string, comment: string, lines: readonly string
   );
 }
 
-/** The usual Python .gitignore ignores `parts/`. */
+/** The usual Python .gitignore ignores `parts/`, and others ignore `*.lock`. */
 export function planUnignore(root: string, factoryDir: string, findings: Finding[]): Change[] {
   const file = join(root, '.gitignore');
-  const parts = toPosix(relative(root, join(factoryDir, 'parts')));
-  const isIgnored =
+  const isIgnored = (path: string, usualRule: RegExp): boolean =>
     existsSync(root) && findGitRoot(root)
-      ? ignoredByGit(root, [`${parts}/part.md`]).size > 0
-      : /^\/?parts\/?\r?$/m.test(readIfPresent(file)?.toString() ?? '');
-  return isIgnored ? planAppend(file, "ACE's parts are source", [`!/${parts}/`], findings) : [];
+      ? ignoredByGit(root, [path]).size > 0
+      : usualRule.test(readIfPresent(file)?.toString() ?? '');
+  const [parts = '', lock = ''] = ['parts', LOCK_FILE].map((name) => toPosix(relative(root, join(factoryDir, name))));
+  const lines = [
+    ...(isIgnored(`${parts}/part.md`, /^\/?parts\/?\r?$/m) ? [`!/${parts}/`] : []),
+    ...(isIgnored(lock, /^\*\.lock\r?$/m) ? [`!/${lock}`] : []),
+  ];
+  return planAppend(file, 'ACE needs these in git', lines, findings);
 }

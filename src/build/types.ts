@@ -25,6 +25,8 @@ export interface SurfaceReport {
   deliver?: string;
   /** The zips, or else the files, that changed and must be delivered again by hand. */
   redeliver: string[];
+  /** It changed, and only `ace install` takes it to the home folder. */
+  reinstall: boolean;
 }
 
 export interface BuildReport extends Report {

@@ -11,7 +11,7 @@ import { finding } from './codes.js';
 import { fieldsOf, frontmatterOf } from './fields.js';
 import { renderServers, serversKey } from './mcp.js';
 import { renderMemory } from './memory.js';
-import type { Draft, PartView, RenderContext, RenderedFile } from './model.js';
+import type { Draft, PartView, RenderContext, RenderedFile, Section } from './model.js';
 import { composeOutline, type Outline } from './outline.js';
 import { uploadable } from './upload.js';
 import { dispatcherLine } from './wording.js';
@@ -41,9 +41,7 @@ export function documentRenderer(draft: Draft, context: RenderContext): (stamp?:
   const { name } = context.factory.config;
   const title = `${name === 'project' ? 'Project' : name} context${draft.dir && ` for ${draft.dir}`}`;
   const outline = isPerPart(output) ? lonePart(draft, context) : composeOutline(draft.views, title, context.findings);
-  for (const section of outline.sections)
-    for (const [from, to] of Object.entries(output.replace ?? {}))
-      section.text = section.text.replaceAll(from, () => to);
+  for (const section of outline.sections) section.text = inDialect(section, draft, context);
   const body = outline.sections.map(({ text }) => text).join('\n\n');
 
   return (stamp) => {
@@ -63,6 +61,21 @@ export function documentRenderer(draft: Draft, context: RenderContext): (stamp?:
       sections: outline.sections,
     });
   };
+}
+
+function inDialect({ id, text }: Section, { output, views }: Draft, { surface, findings }: RenderContext): string {
+  for (const syntax of output.unsupported ?? []) {
+    if (!text.includes(syntax)) continue;
+    const message = `${surface.name} does not read "${syntax.trim()}…", so it stays plain text there.`;
+    const hint = `Word it for that tool in a \`{{#surface}}\` block, or add \`exclude: [${surface.name}]\`.`;
+    findings.push(finding('not-carried', message, { file: views.find(({ part }) => part.id === id)?.part.file, hint }));
+  }
+  // What starts an unsupported form, as $ARGUMENTS does in $ARGUMENTS[0], stays too.
+  const replace = (whole: string, [from, to]: [string, string]): string =>
+    whole.replaceAll(from, (_, at: number) =>
+      output.unsupported?.some((syntax) => whole.startsWith(syntax, at)) ? from : to,
+    );
+  return Object.entries(output.replace ?? {}).reduce(replace, text);
 }
 
 function lonePart(draft: Draft, context: RenderContext): Outline {

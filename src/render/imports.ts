@@ -14,14 +14,10 @@ export function applyImports(layout: Layout, context: RenderContext): void {
   if (!other) return;
   const rootName = surface.forms.always ?? '';
   const syntax = surface.outputs[rootName]?.import;
-  const problem = !syntax
-    ? `${surface.name} has no root file that can import another`
-    : other.name in config.imports || !other.outputs[other.forms.always ?? '']?.root
+  if (!syntax || other.name in config.imports || !other.outputs[other.forms.always ?? '']?.root) {
+    const problem = syntax
       ? `${other.name} has no root file of its own to import`
-      : config.install.includes(surface.name) &&
-        !config.install.includes(other.name) &&
-        `${other.name} must be in \`install\` too`;
-  if (problem || !syntax) {
+      : `${surface.name} has no root file that can import another`;
     findings.push(
       sourceFinding('invalid-value', `\`imports\`: ${problem}.`, {
         file: config.file,

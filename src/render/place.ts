@@ -6,7 +6,7 @@ import { finding } from './codes.js';
 import { transportOf } from './mcp.js';
 import type { Draft, PartView, Placement, RenderContext } from './model.js';
 import { selector } from './select.js';
-import { needOf, skillName, viewer } from './view.js';
+import { globForFolder, needOf, skillName, viewer } from './view.js';
 
 const NEED_NAMES: Record<Need, string> = {
   always: 'always-on text',
@@ -74,7 +74,11 @@ export class Layout {
     // A rule can be nothing but its frontmatter, if the part asks for this surface by name.
     const isAskedFor = view.settings.surfaces?.includes(surface.name) && isPerPart(surface.outputs[form] as Output);
     if (part.kind === 'text' && view.body.trim() === '' && !isAskedFor) return 'the part has no text for it';
-    this.#add(form, scopesByPaths ? Object.assign(view, { need, paths: [`${view.dir}/**`] }) : view, placement);
+    this.#add(
+      form,
+      scopesByPaths ? Object.assign(view, { need, paths: [`${globForFolder(view.dir)}/**`] }) : view,
+      placement,
+    );
     placement.need = need;
     return undefined;
   }

@@ -28,7 +28,7 @@ export function viewer(
     const { settings, keys } = keysOn(part, surfaceName);
     const dir = settings.dir === '.' ? '' : (settings.dir ?? '');
     const paths = (settings.paths ?? []).map((glob) =>
-      dir ? glob.replace(/^(!?)(\.?\/)?/, (_, not) => `${not}${dir}/`) : glob,
+      dir ? glob.replace(/^(!?)(\.?\/)?/, (_, not) => `${not}${globForFolder(dir)}/`) : glob,
     );
     const canary =
       settings.canary === true ? generatedCanary(factory.config.name, part.id) : settings.canary || undefined;
@@ -51,6 +51,11 @@ export function viewer(
       canary,
     };
   };
+}
+
+/** Tools escape a glob's own characters in different ways, but all read `?`. So `app/[id]` becomes `app/?id?`. */
+export function globForFolder(dir: string): string {
+  return dir.replace(/[[\]{}()*!,]/g, '?');
 }
 
 export function needOf({ kind }: Part, { manual, paths, when }: Settings): Need {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { oneLine } from '../core/text.js';
+import { oneLine, splitList } from '../core/text.js';
 import type { Config } from '../source/config.js';
 import type { Draft, PartView } from './model.js';
 
@@ -11,8 +11,16 @@ function topicOf({ settings, paths, need, name, title }: PartView): string {
     .replace(/^((use|load|read|apply)( this)?( \w+)? )?when(ever)? /i, '')
     .replace(/\.$/, '');
   if (settings.manual) return `asked for ${name} by name`;
-  if (when) return when;
-  if (need === 'paths') return `working on files that match ${paths.map((glob) => `\`${glob}\``).join(', ')}`;
+  if (when) return when.replace(/^\[(.*)\]$/, (_, topics: string) => splitList(topics).join(' or '));
+  if (need === 'paths') {
+    const [wanted, unwanted] = [false, true].map((isNegated) =>
+      paths
+        .filter((glob) => glob.startsWith('!') === isNegated)
+        .map((glob) => `\`${glob.replace(/^!/, '')}\``)
+        .join(', '),
+    );
+    return `working on files that match ${wanted || '`**`'}${unwanted && ` but not ${unwanted}`}`;
+  }
   return settings.description ? `the task fits "${oneLine(settings.description)}"` : `the task concerns ${title}`;
 }
 

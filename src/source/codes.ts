@@ -6,6 +6,10 @@ export const codes = {
   'unknown-key': ['error', 'Correct the key or remove it.'],
   'invalid-value': ['error', 'Correct the value; the files in schemas/ let an editor check it as you type.'],
   'near-miss-key': ['warning', 'Use the ACE key, or rename yours if the likeness is chance.'],
+  'always-on': [
+    'warning',
+    'Give it `when`, `paths` or `manual`, or move a skill to parts/skills/. Otherwise remove the key.',
+  ],
   'unknown-surface': ['error', '`ace surfaces` lists the names.'],
   'unknown-part': ['error', 'A part is named by its path under parts/, without `.md`.'],
   'surface-invalid': ['error', 'See docs/surface-format.md.'],

@@ -111,7 +111,8 @@ export function parsePart(
     overrides,
     resources: [],
   };
-  if (kind === 'mcp') checkServer(part, findings);
+  if (kind === 'text') checkAlwaysOn(part, data, findings);
+  else if (kind === 'mcp') checkServer(part, findings);
   else if (kind === 'agent' && !own.settings.description && !own.settings.when)
     findings.push(
       finding('invalid-value', 'A subagent needs a `description` that says when to use it.', { file, line: 1 }),
@@ -125,6 +126,19 @@ export function parsePart(
       }),
     );
   return part;
+}
+
+/** Text that was meant to be lazy costs tokens in every session, and nobody would see it. */
+function checkAlwaysOn({ id, settings, file, lineOf }: Part, data: Mapping, findings: Finding[]): void {
+  if (settings.manual || settings.when?.trim() || settings.paths?.length) return;
+  const key = Object.keys(data).find(
+    (name) => /^(when|paths)$/i.test(name) || (name === 'alwaysApply' && data[name] === false),
+  );
+  const cause = key
+    ? `\`${key}\` ${key === 'alwaysApply' ? "is not one of ACE's keys" : 'is empty'}`
+    : /(^|\/)SKILL$/.test(id) && 'This SKILL.md is not under parts/skills/';
+  if (cause)
+    findings.push(finding('always-on', `${cause}, so this text always loads.`, { file, line: key ? lineOf(key) : 1 }));
 }
 
 function mergeMarkerLine(text: string): number | undefined {

@@ -9,6 +9,7 @@ import type { Resource } from './part.js';
 
 const MAX_SKILL_BYTES = 200_000_000;
 const MAX_SKILL_FILES = 10_000;
+const SECRETS_FILE = /^\.env(?!\.(example|sample|template|dist)$)(\..+)?$/i;
 
 /** Every file of a skill but its SKILL.md, with links inside the skill read as what they point to. */
 export function readResources(skillFolder: string, findings: Finding[]): Resource[] {
@@ -31,7 +32,12 @@ export function readResources(skillFolder: string, findings: Finding[]): Resourc
   const walk = (folder: string, prefix: string, through: string[]): void => {
     for (const item of readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const [file, path] = [folder + sep + item.name, prefix + item.name];
-      if (isClutter(item.name) || /\.local\.md$/i.test(item.name) || isTooLarge()) continue;
+      if (isClutter(item.name) || /\.local\.(md|ya?ml)$/i.test(item.name) || isTooLarge()) continue;
+      if (SECRETS_FILE.test(item.name)) {
+        const hint = 'Keep it outside parts/. A template named .env.example is copied.';
+        findings.push(finding('file-skipped', 'Such a file holds secrets, so it is left out.', { file, hint }));
+        continue;
+      }
       visited++;
       try {
         const route = item.isSymbolicLink() ? [...through, realPath(folder)] : through;

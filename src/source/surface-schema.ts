@@ -53,6 +53,7 @@ const output = z.strictObject({
     z.record(z.string(), z.string()),
     "Text to replace in a body, such as another tool's argument syntax.",
   ),
+  unsupported: optional(lines, "Another tool's syntax that this one lacks; a body that holds it gets a warning."),
   listedIn: optional(z.string(), 'The output that gets a dispatcher line for each of these files.'),
   root: optional(z.boolean(), 'A root instruction file: it is stamped, and can be a managed block.'),
   stamp: optional(z.boolean(), 'Whether it carries a version stamp. Default: the same as `root`.'),

@@ -15,6 +15,8 @@ export interface Area {
   wanted: Entry[];
   /** Records that came with the repository, by `keyOf`. This machine's own are added to them. */
   committed?: Map<string, Written>;
+  /** Whether `committed` is a lock that lists every entry but the personal ones. */
+  hasLock?: boolean;
   /** Whether this run speaks for an owner, so that its entries go when they are not wanted. */
   covers(owner: string): boolean;
   /** Put back what the covered owners displaced. */
@@ -30,6 +32,8 @@ export interface Route {
   real: string;
   /** Nothing is there, or will be once the plan's removals are done. */
   absent?: boolean;
+  /** Where the last link on the way leads. Tidying up stops there, or the link would dangle. */
+  linkTarget?: string;
   blocker?: { path: string; file: string; kind: 'file' | 'link' | 'escape' };
 }
 
@@ -61,7 +65,7 @@ export class AreaPlanner {
     const cut = path.lastIndexOf('/');
     const parent = this.#route(path.slice(0, Math.max(cut, 0)));
     const real = (parent.real.endsWith(sep) ? parent.real : parent.real + sep) + path.slice(cut + 1);
-    return { real, blocker: parent.blocker, absent: parent.absent || this.vacated.has(real) };
+    return { ...parent, real, absent: parent.absent || this.vacated.has(real) };
   }
 
   #route(folder: string): Route {
@@ -77,7 +81,7 @@ export class AreaPlanner {
   #enter(path: string, route: Route): Route {
     if (route.blocker || route.absent) return route;
     const stats = lstat(route.real);
-    if (!stats || stats.isDirectory()) return { real: route.real, absent: !stats };
+    if (!stats || stats.isDirectory()) return { ...route, absent: !stats };
     const blocked = (kind: 'file' | 'link' | 'escape'): Route => ({
       ...route,
       blocker: { path, file: route.real, kind },
@@ -87,7 +91,7 @@ export class AreaPlanner {
     const real = realPath(route.real);
     const staysInside = isInside(this.root, real) && isSafeRelative(toPosix(relative(this.root, real)) || 'root');
     if (!(this.area.mayFollow?.(path, real) ?? staysInside)) return blocked('escape');
-    return lstat(real)?.isDirectory() === false ? blocked('file') : { real };
+    return lstat(real)?.isDirectory() === false ? blocked('file') : { real, linkTarget: real };
   }
 
   vacate(path: string, real: string): void {

@@ -32,6 +32,10 @@ export function strayStart(text: string, path: string, name: string): number | u
   return linesEqualTo(text, markersFor(path, name)[0]).find(({ start }) => start !== block?.start)?.start;
 }
 
+export function holdsMarker(text: string, { path, name = '' }: { path: string; name?: string }): boolean {
+  return markersFor(path, name).some((marker) => linesEqualTo(text, marker).length > 0);
+}
+
 /** Sets the block's text, or with undefined removes the block. */
 export function withBlock(text: string, path: string, name: string, inner: string | undefined): string {
   const eol = text.includes('\r\n') ? '\r\n' : '\n';

@@ -17,6 +17,7 @@ export const codes = {
   ],
   'json-invalid': ['error', 'Mend the JSON. ACE changes only its own entries, so it must be able to read the rest.'],
   'block-unclosed': ['warning', 'Delete the stray start marker, and any generated text under it.'],
+  'block-marker': ['error', 'Put other text on that line of the part, such as backticks around the marker.'],
   'edited-leftover': ['warning', 'The file is yours now: keep it or delete it.'],
   'backup-saved': ['info', 'No later run overwrites a backup; delete it when you no longer need it.'],
   'format-version': ['error', 'A newer ACE wrote this file. Upgrade ACE.'],

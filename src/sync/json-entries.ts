@@ -1,4 +1,4 @@
-import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode, stripComments } from 'jsonc-parser';
 
 // jsonc-parser finds the offsets. Its own `modify` is not used, as it reformats the neighbouring entry.
 
@@ -28,6 +28,12 @@ export function jsonProblem(text: string, parent: string): { message: string; of
 export function jsonValue(text: string, parent: string, name: string): unknown {
   const node = valueIn(valueIn(parse(text), parent), name);
   return node && getNodeValue(node);
+}
+
+export function holdsComment(text: string, parent: string, name: string): boolean {
+  const property = propertyOf(valueIn(parse(text), parent), name);
+  const entry = property ? text.slice(property.offset, endOf(property)) : '';
+  return stripComments(entry) !== entry;
 }
 
 /** Sets one entry, or with undefined removes it. Every other byte stays. */

@@ -6,7 +6,8 @@ import { finding } from './codes.js';
 import { type Entry, exactFingerprint, fingerprintOf, keyOf, slotOf } from './entries.js';
 import type { Ledger } from './ledger.js';
 import type { Change } from './plan.js';
-import { planShared, type SharedFile } from './shared-files.js';
+import { planShared } from './shared-files.js';
+import type { SharedFile } from './shared-text.js';
 import { planWhole, restoreOriginal, retireWhole } from './whole-files.js';
 
 /**
@@ -44,6 +45,7 @@ function planArea(planner: AreaPlanner): Change[] {
   for (const entry of wanted.values())
     if (entry.kind === 'block' || entry.kind === 'json') sharedFile(entry.path, entry.owner).wanted.push(entry);
 
+  const blockPaths = new Set(sharedFiles.keys());
   const retired: string[] = [];
   const activeOwners = new Set(area.wanted.map(({ owner }) => owner));
   for (const [key, { owner, takeover }] of new Map([...written, ...(area.committed ?? [])])) {
@@ -60,7 +62,8 @@ function planArea(planner: AreaPlanner): Change[] {
       // A linked folder can give a wanted file a second name.
       const { real, blocker } = planner.locate(key);
       const twin = wanted.get(real.toLowerCase());
-      if (blocker || !twin || planner.locate(twin.path).real !== real) retireWhole(planner, key, owner);
+      if (blocker || !twin || planner.locate(twin.path).real !== real)
+        retireWhole(planner, key, owner, blockPaths.has(key));
     }
     if (isCovered) retired.push(key);
   }

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, readSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { fingerprint, withoutCrlf } from '../core/hash.js';
-import { lstat } from '../core/paths.js';
+import { lstat, readIfPresent } from '../core/paths.js';
 import { type AreaPlanner, copyOf } from './area.js';
 import { finding } from './codes.js';
 import { exactFingerprint, type FileEntry, fingerprintOf, type LinkEntry, linkFingerprint } from './entries.js';
@@ -45,7 +45,9 @@ export function planWhole(planner: AreaPlanner, entry: FileEntry | LinkEntry): v
   const write = (before?: Buffer): void => {
     if (entry.kind === 'link')
       return void planner.changes.push({ action: 'link', path: file, target: entry.target, owner });
-    const mode = entry.executable ? 0o755 : undefined;
+    // A resource has its source's execute bit; any other file keeps the mode that a person gave it.
+    const kept = before && entry.executable === undefined ? lstat(file)?.mode : undefined;
+    const mode = entry.executable ? 0o755 : kept && kept & 0o777;
     planner.changes.push({
       action: before ? 'update' : 'create',
       path: file,
@@ -106,25 +108,40 @@ function isEmptied(planner: AreaPlanner, folder: string): boolean {
   });
 }
 
-/** Removes a file or link that is no longer wanted, if nobody has changed it. */
-export function retireWhole(planner: AreaPlanner, path: string, owner: string): void {
+/** Removes a file or link that is no longer wanted, if nobody has changed it. A block may be taking its place. */
+export function retireWhole(planner: AreaPlanner, path: string, owner: string, becomesBlock: boolean): void {
+  const { area, findings } = planner;
   const { real: file, blocker, absent } = planner.locate(path);
   const stats = blocker || absent ? undefined : lstat(file);
   if (!stats || stats.isDirectory()) return;
   const { current, hashes } = inspect(file, stats);
   const verdict = planner.judge(path, hashes(), current);
+  const original = planner.originalOf(path);
   if (verdict === 'takeover') {
-    if (planner.area.restore) return;
+    if (area.restore) return;
     planner.displace(path, file, stats, owner);
   } else if (verdict !== 'ours') {
-    const message = 'ACE no longer generates this, but it has changed since ACE last saw it, so it stays.';
-    planner.findings.push(finding('edited-leftover', message, { file }));
-    return;
-  }
+    // A record that the lock lacks is from another branch, where this file was ACE's.
+    if (area.hasLock && !area.committed?.has(path) && !/\.local\./.test(path)) return;
+    if (!becomesBlock) {
+      const message = 'ACE no longer generates this, but it has changed since ACE last saw it, so it stays.';
+      findings.push(finding('edited-leftover', message, { file }));
+      return;
+    }
+    const message = 'This was edited after ACE wrote it whole. Adopt or undo the edit before turning `block` on.';
+    if (!planner.overrules('conflict-edited', file, message)) return;
+    planner.backUp(path, file, stats);
+  } else if (
+    original &&
+    !area.restore &&
+    !original.stats.isDirectory() &&
+    !current?.equals(readIfPresent(original.file) ?? Buffer.alloc(0))
+  )
+    findings.push(finding('backup-saved', `What stood here before ACE is in ${original.file}.`, { file }));
   planner.changes.push({
     action: 'remove',
     path: file,
-    within: planner.root,
+    within: planner.locate(path).linkTarget ?? planner.root,
     owner,
     before: stats.isFile() ? current : undefined,
   });

@@ -37,6 +37,7 @@ describe('after a merge with conflict markers', () => {
     ['merge other', () => {}],
     ['-c merge.conflictStyle=diff3 merge other', () => {}],
     ['rebase other', () => {}],
+    ['merge --squash other', (box) => box.git('add -A')],
     ['cherry-pick other', () => {}],
     ['merge other', (box) => box.git('add -A')],
     ['merge other', (box) => box.commit()],
@@ -51,6 +52,38 @@ describe('after a merge with conflict markers', () => {
     expect(box.read('CLAUDE.md')).toMatch(/Context version: 2027-01-15-v2[\s\S]*From other[\s\S]*From main/);
     expect(JSON.stringify(box.tree())).not.toContain('<<<<<<<');
     expect(box.ace('check').status).toBe(0);
+  });
+
+  test.each([
+    ['by keeping both sides', (text) => text.replace(/^[<=>]{7}.*\n/gm, ''), []],
+    ['with a shared line deleted', (text) => text.replace(/^([<=>]{7}.*|One\.)\n/gm, ''), ['conflict-edited']],
+  ])('markers settled %s', (_, settle, codes) => {
+    const box = diverged();
+    expect(() => box.git('merge other')).toThrow();
+    box.git('checkout --ours ace.lock');
+    box.write({ 'CLAUDE.md': settle(box.read('CLAUDE.md')) });
+    box.append('parts/b.md', 'Later.\n');
+    expect(box.json('build').codes).toEqual(codes);
+  });
+
+  test.each([
+    ["only ACE's servers", {}, []],
+    ["a person's server too", { mine: { command: 'mine' } }, ['json-invalid']],
+  ])('.mcp.json with a conflict in %s', (_, added, codes) => {
+    const box = repository({ 'parts/mcp/base.yaml': 'command: base\n' });
+    for (const name of ['other', 'main']) {
+      box.git(name === 'main' ? 'checkout -q main' : 'checkout -q -b other');
+      box.write({ [`parts/mcp/${name}.yaml`]: `command: ${name}\n` });
+      box.ace('build');
+      const { mcpServers } = JSON.parse(box.read('.mcp.json'));
+      if (name === 'other')
+        box.write({ '.mcp.json': `${JSON.stringify({ mcpServers: { ...mcpServers, ...added } }, null, 2)}\n` });
+      box.commit();
+    }
+    expect(() => box.git('merge other')).toThrow();
+    expect(box.json('build').codes).toEqual(codes);
+    expect(box.read('.mcp.json').match(/"command"/g)).toHaveLength(3 + codes.length);
+    expect(box.read('.mcp.json').includes('<<<<<<<')).toBe(codes.length > 0);
   });
 
   test('a managed block is regenerated too', () => {
@@ -100,6 +133,27 @@ test.each(['false', 'true'])('a fresh clone with autocrlf=%s is up to date on a 
     expect(box.json(command, later)).toMatchObject({ status: 0, changes: [] });
   box.append('../clone/parts/a.md', 'More.\r\n');
   expect(box.json('build', later).findings).toEqual([]);
+});
+
+test("a file that is ACE's on one branch and a person's on another raises nothing", () => {
+  const box = repository();
+  box.git('checkout -q -b other');
+  box.append('ace.yaml', 'block: claude-code\n');
+  box.ace('build');
+  box.append('CLAUDE.md', 'Mine.\n');
+  box.commit();
+  for (const branch of ['main', 'other']) {
+    box.git(`checkout -q ${branch}`);
+    expect(box.json('build')).toMatchObject({ codes: [], changes: [] });
+  }
+});
+
+test('build warns about an ignored lock, and init un-ignores it', () => {
+  expect(repository({ '.gitignore': '*.lock\n' }).json('build').codes).toEqual(['lock-ignored']);
+  const fresh = sandbox({ '.gitignore': '*.lock\n' });
+  fresh.git('init -q');
+  for (const command of ['init', 'build']) fresh.ace(command);
+  expect(fresh.git('status --porcelain')).toContain('ace.lock');
 });
 
 test('a clone without its parts keeps its outputs', () => {

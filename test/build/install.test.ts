@@ -57,6 +57,23 @@ describe('a shared JSON file', () => {
     expect(statSync(box.path('.mcp.json')).mode & 0o777).toBe(0o600);
   });
 
+  test.each(['one', 'different'])("gives back a person's own entry (%s), though the rest has changed", (command) => {
+    const box = sandbox({ ...SERVER, '.mcp.json': JSON.stringify({ mcpServers: { ours: { command } } }) });
+    box.ace('install claude-code --force');
+    box.write({ '.mcp.json': box.read('.mcp.json').replace('{', '{"later":1,') });
+    box.ace('uninstall claude-code');
+    expect(JSON.parse(box.read('.mcp.json'))).toEqual({ later: 1, mcpServers: { ours: { command } } });
+  });
+
+  test("takes a comment inside ACE's entry for an edit", () => {
+    const box = sandbox(SERVER);
+    box.ace('install claude-code');
+    box.write({ '.mcp.json': box.read('.mcp.json').replace('"one"', '"one" // my note') });
+    expect(box.json('build').codes).toEqual([]);
+    box.write({ 'parts/mcp/ours.yaml': 'command: two\n' });
+    expect(box.json('build').codes).toEqual(['conflict-edited']);
+  });
+
   test.each([
     ['{"mcpServers": {"ours": {"command": "mine"}}}', 'install claude-code', 'conflict-foreign'],
     ['{\n"mcpServers": {\n', 'install claude-code --force', 'json-invalid'],
@@ -102,6 +119,42 @@ test('only install writes to the home folder, where CLAUDE_CONFIG_DIR holds', ()
   expect(box.json('install claude-ai').codes).toEqual(['not-installable']);
 });
 
+test("a home install is still ACE's once this machine's records are gone", () => {
+  const box = sandbox({ 'parts/me.md': '---\nscope: global\n---\nOne.\n' });
+  box.ace('install claude-code-user');
+  box.append('parts/me.md', 'Two.\n');
+  for (const command of ['install', 'uninstall']) {
+    box.remove('.ace-state');
+    expect(box.json(`${command} claude-code-user`).status).toBe(0);
+  }
+  expect(box.tree('~')).toEqual({});
+});
+
+test('a build says when the home folder needs installing again', () => {
+  const box = sandbox({ 'parts/me.md': '---\nscope: global\n---\nOne.\n' });
+  box.ace('install claude-code-user');
+  box.append('parts/me.md', 'Two.\n');
+  expect(box.ace('build').stdout).toContain('ace install claude-code-user');
+});
+
+test('CLAUDE.md can move into .claude/ and back, and keeps its mode', () => {
+  const box = sandbox({ 'ace.yaml': 'install: claude-code\n', 'parts/a.md': 'One.\n' });
+  box.ace('build');
+  for (const [from, to] of [
+    ['CLAUDE.md', '.claude/CLAUDE.md'],
+    ['.claude/CLAUDE.md', 'CLAUDE.md'],
+  ]) {
+    box.write({ [to]: box.read(from) });
+    box.remove(from);
+    expect(box.json('build').codes).toEqual([]);
+    expect(box.exists(from)).toBe(false);
+  }
+  chmodSync(box.path('CLAUDE.md'), 0o600);
+  box.append('parts/a.md', 'Two.\n');
+  box.ace('build');
+  expect(statSync(box.path('CLAUDE.md')).mode & 0o777).toBe(0o600);
+});
+
 describe('a managed block', () => {
   const FILES = {
     'ace.yaml': 'install: claude-code\nblock: claude-code\n',
@@ -121,6 +174,28 @@ describe('a managed block', () => {
     );
     box.write({ 'CLAUDE.md': box.read('CLAUDE.md').replace('More.', 'Edited.') });
     expect(box.json('build').codes).toEqual(['conflict-edited']);
+  });
+
+  test('fills an empty pair of markers, and refuses a part that holds one', () => {
+    const pair = '<!-- ace:begin context -->\n<!-- ace:end context -->\n';
+    const box = sandbox({ ...FILES, 'CLAUDE.md': `${pair}Below\n` });
+    expect(box.json('build').codes).toEqual([]);
+    expect(box.read('CLAUDE.md')).toMatch(/Costs[\s\S]*Below\n$/);
+    box.append('parts/a.md', pair);
+    expect(box.json('build')).toMatchObject({ status: 1, codes: ['block-marker'] });
+  });
+
+  test('replaces a whole generated file only if that is unedited, and uninstall still restores the original', () => {
+    const box = sandbox({ ...FILES, 'ace.yaml': '' });
+    box.ace('install claude-code --force');
+    const generated = box.read('CLAUDE.md');
+    box.write({ 'ace.yaml': 'block: claude-code\n', 'CLAUDE.md': `${generated}Edit\n` });
+    expect(box.json('build').codes).toEqual(['conflict-edited']);
+    box.write({ 'CLAUDE.md': generated });
+    box.ace('build');
+    expect(box.read('CLAUDE.md')).toMatch(/^<!-- ace:begin/);
+    box.ace('uninstall claude-code');
+    expect(box.read('CLAUDE.md')).toBe('# Mine\n');
   });
 
   test('a start marker without an end swallows nothing', () => {
@@ -149,6 +224,13 @@ describe('CLAUDE.md importing AGENTS.md', () => {
     expect(box.read('AGENTS.md')).toMatch(/v1\n\n# Both\n$/);
     box.write({ 'parts/both.md': '---\nexclude: claude-code\n---\n# Both\n' });
     expect(box.json('build').codes).toEqual(['import-overlap']);
+  });
+
+  test('is never installed without it', () => {
+    const box = sandbox({ ...FILES, 'ace.yaml': 'imports: {claude-code: agents-md}\n' });
+    box.ace('install claude-code');
+    expect(box.read('AGENTS.md')).toContain('# Both');
+    expect(box.json('uninstall agents-md')).toMatchObject({ status: 1, codes: ['not-installable'] });
   });
 
   test('an existing .claude/CLAUDE.md stays the place, and its import still resolves', () => {

@@ -104,12 +104,14 @@ describe('files as people save them', () => {
       'skills/s/.DS_Store',
       'skills/s/__pycache__/m.pyc',
       'skills/s/notes.local.md',
+      'skills/s/notes.local.yaml',
+      'skills/s/.env',
     ];
     const box = sandbox({ 'parts/a.md': '# A\n', 'parts/empty.md': '', 'parts/skills/s/SKILL.md': skill('s') });
     box.write(Object.fromEntries(clutter.map((name) => [`parts/${name}`, 'CLUTTER'])));
     box.link('parts/gone.md', 'nowhere.md');
     box.link('parts/loop', '.');
-    expect(box.json('build')).toMatchObject({ status: 0, codes: ['file-skipped', 'file-skipped'] });
+    expect(box.json('build')).toMatchObject({ status: 0, codes: Array(3).fill('file-skipped') });
     expect(JSON.stringify(box.tree('dist-context'))).not.toMatch(/CLUTTER|empty|DS_Store|pycache|local/i);
   });
 
@@ -120,6 +122,15 @@ describe('files as people save them', () => {
       'parts/z.md': '---\norder: -1\n---\nfirst\n',
     });
     expect(box.read(ROOT_FILE)).toMatch(/first[\s\S]*two[\s\S]*ten/);
+  });
+
+  test.each([
+    ['a.md', 'when:'],
+    ['a.md', 'paths: []'],
+    ['a.md', 'alwaysApply: false'],
+    ['Skills/k/SKILL.md', 'name: k'],
+  ])('%s with `%s` is always on, with a warning', (file, line) => {
+    expect(built({ [`parts/${file}`]: `---\n${line}\n---\nText\n` }).report.codes).toEqual(['always-on']);
   });
 
   test('likely slips get a warning, and own keys none', () => {

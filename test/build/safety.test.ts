@@ -150,6 +150,15 @@ test('a linked folder inside the repository is followed, but never into the part
   expect(box.json('build --force').codes).toEqual(['path-escapes']);
 });
 
+test('a linked folder does not dangle once its last output is gone', () => {
+  const box = sandbox({ ...FACTORY, 'shared/rules/gone': '' });
+  box.link('.claude/rules', '../shared/rules');
+  box.ace('build');
+  for (const file of ['shared/rules/gone', 'parts/go.md']) box.remove(file);
+  box.ace('build');
+  expect(box.tree('shared/rules')).toEqual({});
+});
+
 test('a path in the lock cannot reach outside', () => {
   const box = sandbox(FACTORY);
   box.ace('build');

@@ -129,6 +129,21 @@ test.each([
   });
 });
 
+test("globs, topics and commands are put in each tool's own terms", () => {
+  const box = sandbox({
+    'ace.yaml': 'surfaces: [cursor, gemini]\n',
+    'parts/route.md': '---\ndir: app/[id]\n---\nText\n',
+    'parts/src.md': '---\npaths: [src/**, "!src/gen/**"]\n---\nText\n',
+    'parts/two.md': '---\nwhen: [deploying, rolling back]\n---\nText\n',
+    'parts/commands/go.md': '---\nsurfaces: gemini\n---\n$ARGUMENTS[0] of $ARGUMENTS\n',
+  });
+  expect(box.json('build').codes).toEqual(['not-carried']);
+  expect(box.read('dist-context/cursor/.cursor/rules/route.mdc')).toContain('globs: app/?id?/**\n');
+  expect(box.read('dist-context/cursor/.cursor/rules/two.mdc')).toContain('Use when deploying or rolling back.');
+  expect(box.read('dist-context/gemini/GEMINI.md')).toContain('match `src/**` but not `src/gen/**`,');
+  expect(box.read('dist-context/gemini/.gemini/commands/go.toml')).toContain('$ARGUMENTS[0] of {{args}}');
+});
+
 test('a literal secret gets a warning that does not print it', () => {
   const token = ['ghp', 'Zq81'.repeat(9)].join('_');
   const box = sandbox({

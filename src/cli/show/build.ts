@@ -42,9 +42,6 @@ export function showBuild(
     );
   showChanges(listed, context);
 
-  const marks = dryRun
-    ? []
-    : surfaces.filter(({ redeliver }) => redeliver.length > 0).map(({ name }) => `\`ace mark ${name}\``);
   for (const { name, deliver, redeliver } of surfaces) {
     if (!deliver || dryRun || (redeliver.length === 0 && !(mode === 'install' && changes.length > 0))) continue;
     terminal.line('\n', ['bold', `${name}: `], deliver);
@@ -52,7 +49,11 @@ export function showBuild(
     if (redeliver.length > SHOWN_UPLOADS)
       terminal.line(['dim', `  and ${digits(redeliver.length - SHOWN_UPLOADS)} more; \`ace status\` lists them all`]);
   }
-  if (marks.length > 0) terminal.line(['dim', `\nOnce that is done, run ${marks.join(' and ')}.`]);
+  if (dryRun) return;
+  const [first] = surfaces.filter(({ redeliver }) => redeliver.length > 0);
+  if (first) terminal.line(['dim', `\nRecord each delivery, as in \`ace mark ${first.name}\`.`]);
+  const inHome = surfaces.filter(({ reinstall }) => reinstall).map(({ name }) => name);
+  if (inHome.length > 0) terminal.line(`\nRun \`ace install ${inHome.join(' ')}\` to update your home folder.`);
 }
 
 function surfaceRow({ name, files, installed, sizes }: SurfaceReport, changed: number): Span[] {
