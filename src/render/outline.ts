@@ -28,7 +28,8 @@ export function composeOutline(views: readonly PartView[], documentTitle: string
   const leads =
     scans[0] !== undefined && opensWithHeading(scans[0]) && titles[0] === first && !hasOtherTitle(views[0], first);
   // A lone part is a whole document. Among several, a title heads the rest only if it is the only one.
-  const titled = views.length === 1 ? titles.length > 0 : leads && titles.length === 1;
+  const titled =
+    views.length === 1 ? titles.length > 0 : leads && titles.length === 1 && scans.slice(1).every(opensWithHeading);
   const taken = new Set(titled ? [first?.text.toLowerCase()] : [documentTitle.toLowerCase()]);
 
   const sections = views.map((view, index) => {

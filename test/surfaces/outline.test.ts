@@ -22,7 +22,11 @@ test.each([
     ['# A\n\n## B\n\n```sh\n# comment\n```\n', 'C\n===\n\n###### Deep\n'],
     '# Project context\n\n## A\n\n### B\n\n```sh\n# comment\n```\n\n## C\n\n###### Deep\n',
   ],
-  ['a part without a heading is named after its file', ['# A\n', 'Text\n'], '# A\n\n## Note\n\nText\n'],
+  [
+    'a part without a heading is named after its file',
+    ['# A\n', 'Text\n'],
+    '# Project context\n\n## A\n\n## Note\n\nText\n',
+  ],
   [
     'a title is not repeated',
     ['---\ntitle: Style\n---\n# Style\n', '# Style\n'],
