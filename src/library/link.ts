@@ -3,7 +3,7 @@ import { basename, dirname, join, relative } from 'node:path';
 import { type Finding, hasErrors, type Report } from '../core/findings.js';
 import { ignoredByGit } from '../core/git.js';
 import { findGitRoot, isInside, lstat, realPath, toPosix } from '../core/paths.js';
-import { count } from '../core/text.js';
+import { count, readText } from '../core/text.js';
 import { type Entry, jsonFingerprint, keyOf } from '../sync/entries.js';
 import { Ledger } from '../sync/ledger.js';
 import { type Change, type Plan, planWrite, summarize } from '../sync/plan.js';
@@ -30,7 +30,7 @@ import {
   requireLibrary,
   unknownName,
 } from './library.js';
-import { hasManifest, type Listed, type ManifestEdits, readManifests } from './manifest.js';
+import { hasManifest, type Listed, type ManifestEdits, nameOn, readManifests } from './manifest.js';
 import { type Choices, readSettings } from './settings.js';
 import { fewestFolders } from './tools.js';
 
@@ -72,7 +72,8 @@ export async function link(
     const edits = edit(layer, findings);
     const writes = [...edits].flatMap(([file, text]) => planWrite(file, text, findings));
     const plan = await planLink(layer, options, edits, findings);
-    return { ...plan, changes: [...writes, ...plan.changes] };
+    const reported = hasErrors(findings) ? findings.map((found) => atLineOnDisk(found, edits)) : findings;
+    return { ...plan, changes: [...writes, ...plan.changes], findings: reported };
   };
   const plan = await transact(layer.stateDir, makePlan, { ...options, dryRun: options.dryRun || options.check });
   const { library, applied, findings } = plan;
@@ -83,6 +84,15 @@ export async function link(
     findings.push(finding('links-stale', `Matching the manifests takes ${count(changes.length, 'change')}.`, { hint }));
   }
   return { root: layer.root, library, applied, changes, launch: isSound ? plan.launch : [], findings };
+}
+
+/** After an error no manifest is edited, so a line must be counted in the file as it stays. */
+function atLineOnDisk(found: Finding, edits: ManifestEdits): Finding {
+  const { file = '', line } = found;
+  const text = line && edits.get(file)?.split(/\r\n?|\n/)[line - 1];
+  if (!text) return found;
+  const onDisk = readText(file, [])?.split('\n').map(nameOn) ?? [];
+  return { ...found, line: onDisk.indexOf(nameOn(text)) + 1 || undefined };
 }
 
 export async function planLink(

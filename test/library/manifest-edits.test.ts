@@ -78,3 +78,8 @@ test('two runs at once keep both names', async () => {
   expect(box.read('.claude/skills.manifest').split('\n').sort()).toEqual(['', 'nextjs', 'postgres', 'style']);
   expect(box.ace('link --check').status).toBe(0);
 });
+
+test('an error after an edit names the line as it is on disk', () => {
+  const box = withLibrary({ '.claude/skills.manifest': 'style\ngone\n' });
+  expect(box.json('remove style').findings).toMatchObject([{ code: 'name-unknown', line: 2 }]);
+});
