@@ -1,8 +1,8 @@
 import type { Finding } from '../core/findings.js';
+import { mappingOf } from '../core/mapping.js';
 import { digits, readText } from '../core/text.js';
 import { finding } from './codes.js';
 import { attempt } from './disk.js';
-import { mappingOf } from './scan.js';
 import type { AuditChange, AuditItem, AuditReport } from './types.js';
 
 /** Items are matched by kind, layer and name, so a baseline holds in any checkout. */

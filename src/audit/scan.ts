@@ -144,10 +144,6 @@ export class Scan {
   }
 }
 
-export function mappingOf(value: unknown): Mapping {
-  return isMapping(value) ? value : {};
-}
-
 export function stringsOf(value: unknown): string[] {
   return [value].flat().filter((item) => typeof item === 'string');
 }

@@ -1,6 +1,6 @@
-import { isMapping, type Mapping } from '../core/mapping.js';
+import { isMapping, type Mapping, mappingOf } from '../core/mapping.js';
 import { jsonFingerprint } from '../sync/entries.js';
-import { mappingOf, type Scan } from './scan.js';
+import type { Scan } from './scan.js';
 import type { AuditLayer } from './types.js';
 
 export interface ServerSource {

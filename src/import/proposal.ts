@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { isMapping, type Mapping } from '../core/mapping.js';
+import { type Mapping, mappingOf } from '../core/mapping.js';
 import { splitList } from '../core/text.js';
 import type { PartKind } from '../source/part.js';
 import type { Proposal } from './model.js';
@@ -42,10 +42,6 @@ export function addTo<Key, Value>(groups: Map<Key, Value[]>, key: Key, value: Va
 
 export function listOf(value: unknown): string[] {
   return [value ?? []].flat().flatMap((item) => splitList(String(item ?? '')));
-}
-
-export function mappingOf(value: unknown): Mapping {
-  return isMapping(value) ? value : {};
 }
 
 export function isAlwaysOn({ kind, keys, body }: Pick<Proposal, 'kind' | 'keys' | 'body'>): boolean {

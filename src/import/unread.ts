@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Finding } from '../core/findings.js';
+import { mappingOf } from '../core/mapping.js';
 import { lstat } from '../core/paths.js';
 import { someOf } from '../core/text.js';
 import { follow, namesIn } from '../library/files.js';
 import type { Layer } from '../library/layer.js';
 import { readManifests } from '../library/manifest.js';
 import { finding } from './codes.js';
-import { mappingOf } from './proposal.js';
 import { readData } from './read/servers.js';
 
 /** At the top of a repository: the files of tools without a surface, and root files with a misspelt name. */

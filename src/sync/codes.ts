@@ -9,7 +9,10 @@ export const codes = {
     'error',
     'Run `ace adopt` to take the edit back into its part, or add `--force` to replace it after a backup.',
   ],
-  'conflict-link': ['error', 'Remove the link, or add `--force` to replace the link; its target is not touched.'],
+  'conflict-link': [
+    'error',
+    'Remove the link (with `ace remove` if a manifest names it), or add `--force` to replace it; its target is not touched.',
+  ],
   'output-clash': ['error', 'Rename or exclude one of the two.'],
   'path-escapes': [
     'error',

@@ -30,7 +30,13 @@ export interface Plan extends Report {
 }
 
 export function summarize(changes: readonly Change[]): ChangeSummary[] {
-  return changes.filter(({ internal }) => !internal).map(({ action, path, owner }) => ({ action, path, owner }));
+  const byPath = new Map<string, ChangeSummary>();
+  for (const { action, path, owner, internal } of changes) {
+    // To a person, a file that goes and comes back has changed.
+    const isReplaced = action === 'create' && byPath.get(path)?.action === 'remove';
+    if (!internal) byPath.set(path, { action: isReplaced ? 'update' : action, path, owner });
+  }
+  return [...byPath.values()];
 }
 
 /**

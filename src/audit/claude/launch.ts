@@ -1,9 +1,10 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Mapping } from '../../core/mapping.js';
+import { mappingOf } from '../../core/mapping.js';
 import { ancestors } from '../../core/paths.js';
 import { count, someOf } from '../../core/text.js';
 import { isFile, readQuietly, resolved } from '../disk.js';
-import { mappingOf, type Scan, stringsOf } from '../scan.js';
+import { type Scan, stringsOf } from '../scan.js';
 import type { AuditLayer } from '../types.js';
 
 const MAX_SLUG = 200;

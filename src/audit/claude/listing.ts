@@ -1,5 +1,6 @@
+import { mappingOf } from '../../core/mapping.js';
 import { count, digits, someOf } from '../../core/text.js';
-import { type Entry, mappingOf, stringsOf } from '../scan.js';
+import { type Entry, stringsOf } from '../scan.js';
 import type { AuditReport } from '../types.js';
 import type { Launch } from './launch.js';
 

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
+import { mappingOf } from '../../core/mapping.js';
 import { someOf } from '../../core/text.js';
 import { follow } from '../../library/files.js';
 import { children } from '../disk.js';
-import { mappingOf, stringsOf } from '../scan.js';
+import { stringsOf } from '../scan.js';
 import type { AuditLayer } from '../types.js';
 import type { Launch } from './launch.js';
 

@@ -1,11 +1,12 @@
 import { createReadStream } from 'node:fs';
 import { relative, sep } from 'node:path';
 import type { Mapping } from '../../core/mapping.js';
+import { mappingOf } from '../../core/mapping.js';
 import { isInside } from '../../core/paths.js';
 import { follow } from '../../library/files.js';
 import { projectSlug } from '../claude/launch.js';
 import { attempt, children, descendants } from '../disk.js';
-import { mappingOf, stringsOf } from '../scan.js';
+import { stringsOf } from '../scan.js';
 
 const MAX_LINE_BYTES = 32 * 1024 * 1024;
 const NEWLINE = 10;

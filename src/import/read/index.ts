@@ -4,6 +4,7 @@ import { type Finding, hasErrors } from '../../core/findings.js';
 import { stringifyMarkdown } from '../../core/frontmatter.js';
 import { fingerprint } from '../../core/hash.js';
 import type { Mapping } from '../../core/mapping.js';
+import { mappingOf } from '../../core/mapping.js';
 import { decodeText, readText } from '../../core/text.js';
 import { stringifyYaml } from '../../core/yaml.js';
 import { SERVED } from '../../source/factory.js';
@@ -14,7 +15,7 @@ import { blockFingerprint, exactFingerprint, keyOf } from '../../sync/entries.js
 import { finding } from '../codes.js';
 import type { ImportContext, Piece, Reading, Source } from '../model.js';
 import { defined, inOwnSyntax } from '../part-text.js';
-import { isAlwaysOn, listOf, mappingOf } from '../proposal.js';
+import { isAlwaysOn, listOf } from '../proposal.js';
 import { sitePath } from '../takeover.js';
 import { readDocument, shielded } from './document.js';
 import { isList, readMemory } from './memory.js';

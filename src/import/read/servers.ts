@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { parse as parseToml, TomlError } from 'smol-toml';
 import type { Finding } from '../../core/findings.js';
-import { isMapping, type Mapping } from '../../core/mapping.js';
+import { isMapping, type Mapping, mappingOf } from '../../core/mapping.js';
 import { literalSecrets, type McpServer } from '../../core/mcp-server.js';
 import { lineAt, messageOf } from '../../core/text.js';
 import { readManifests } from '../../library/manifest.js';
@@ -11,7 +11,6 @@ import { keyOf } from '../../sync/entries.js';
 import { finding } from '../codes.js';
 import type { ImportContext, Piece, Source } from '../model.js';
 import { defined } from '../part-text.js';
-import { mappingOf } from '../proposal.js';
 import { sitePath } from '../takeover.js';
 import { shielded } from './document.js';
 
