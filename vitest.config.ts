@@ -5,6 +5,7 @@ const setupFiles = ['test/support/isolate.ts'];
 export default defineConfig({
   test: {
     globalSetup: ['test/support/bundle.ts'],
+    maxWorkers: '100%',
     projects: [
       {
         test: {

@@ -105,7 +105,7 @@ function report(
       };
   findings.push(
     level === 'warning'
-      ? finding('limit-advice', message, where)
+      ? finding('limit-advice', message, { ...where, hint: field && hint })
       : finding('limit-exceeded', message, { ...where, hint }),
   );
 }

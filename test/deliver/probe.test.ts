@@ -5,7 +5,7 @@ import { sandbox } from '../support/sandbox.js';
 import { factory, releasing, succeed } from './setup.js';
 
 const [V1, V2] = ['2026-03-01-v1', '2026-03-01-v2'];
-const WORD = 'pineapple-telescope-42';
+const WORD = 'gooseberry-periscope-57';
 const summary = ({ results }) =>
   Object.fromEntries(results.map(({ kind, name, result }) => [`${name} ${kind}`, result]));
 const check = (box, surface, input) => box.json(['probe', ...surface.split(' '), '--check', '-'], { input });
@@ -18,7 +18,7 @@ test('the prompt asks for each stamp and canary, and holds no answer', () => {
   expect(stdout.match(/^\d\. [\w-]+/gm)).toEqual(['1. releasing', '2. releasing', '3. review', '4. acme-context']);
   expect(stdout).toContain('What is the release word?');
   expect(stderr).toContain('not-current');
-  expect(stdout + box.ace('probe claude-ai --json').stdout).not.toMatch(/2026|pineapple/);
+  expect(stdout + box.ace('probe claude-ai --json').stdout).not.toMatch(/2026|gooseberry/);
   expect(box.ace('probe claude-ai review').stdout.match(/^\d\. [\w-]+/gm)).toEqual(['1. review']);
 });
 
@@ -70,7 +70,7 @@ test('case, quotes, Markdown and layout are forgiven', async () => {
   const { prompt } = box.json('probe claude-ai');
   const replies = [
     `1) ${V1}\n2) ${WORD}\n3) ${V1}\n4) ${V1}`,
-    `Sure!\n\n**1. releasing:** \`${V1}\`\n**2.** “Pineapple Telescope 42”.\n- **3**: _2026‑03‑01‑V1_\nQ4 - 2026\\-03\\-01\\-v1`,
+    `Sure!\n\n**1. releasing:** \`${V1}\`\n**2.** “Gooseberry Periscope 57”.\n- **3**: _2026‑03‑01‑V1_\nQ4 - 2026\\-03\\-01\\-v1`,
     `| # | Answer |\n|---|---|\n| 1 | ${V1} |\n| 2 | **${WORD.toUpperCase()}** |\n| 3 | ${V1} |\n| 4 | ${V1} |`,
     `### review\n\n${V1}\n\n### acme-context\n\nContext version: ${V1}\n\n### releasing\n\n${V1}, and ${WORD}`,
     `The review skill says ${V1}.\nFor acme-context I see ${V1}.\nIn releasing it is ${V1}. The word is ${WORD}.`,

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { sandbox, skill } from '../support/sandbox.js';
 
-export const releasing = (day = 'Tuesday', answer = 'pineapple-telescope-42') => `---
+export const releasing = (day = 'Tuesday', answer = 'gooseberry-periscope-57') => `---
 when: cutting a release
 memory: Releases go out on ${day}.
 canary: {question: What is the release word?, answer: ${answer}}

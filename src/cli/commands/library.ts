@@ -142,7 +142,7 @@ function registerUpkeep(library: Command): void {
   addLibraryCommand(library, {
     usage: 'migrate',
     summary: 'move your global skills and subagents into the library',
-    examples: ['ace library migrate --keep code-standards,git-style --dry-run', 'ace library migrate --undo'],
+    examples: ['ace library migrate --keep house-style,git-style --dry-run', 'ace library migrate --undo'],
     writes: true,
   })
     .option('--keep <names...>', 'these stay on globally, as links', commaList)
