@@ -3,7 +3,7 @@ import { factoryDirOf } from '../build/build.js';
 import { readLock } from '../build/lock.js';
 import { buildLedger } from '../build/plan-build.js';
 import { activeSurfaces, renderFactory } from '../build/render-factory.js';
-import { type Finding, hasErrors, type Report } from '../core/findings.js';
+import { errorsIn, type Finding, hasErrors, type Report } from '../core/findings.js';
 import { expandHome, isInside, realPath, toPosix } from '../core/paths.js';
 import { loadFactory } from '../source/factory.js';
 import { unifiedDiff } from '../sync/diff.js';
@@ -54,7 +54,7 @@ async function planAdopt(dir: string, named: readonly string[]): Promise<Plan & 
   const lock = readLock(dir, problems);
   const ledger = buildLedger(dir, problems);
   // The build's warnings are the build's to give.
-  const findings = problems.filter(({ severity }) => severity === 'error');
+  const findings = errorsIn(problems);
   if (findings.length > 0) return { findings, changes: [], edits: [] };
   const { surfaces } = await renderFactory(factory, lock, activeSurfaces(factory, lock), []);
   const copies = copiesOf(factory, lock, ledger, surfaces);
@@ -75,7 +75,7 @@ async function planAdopt(dir: string, named: readonly string[]): Promise<Plan & 
   for (const { area, entry, hash } of distinct)
     ledger.record(area, keyOf(entry), { owner: entry.owner, hashes: [hash], takeover: true });
 
-  const refused = new Set(findings.filter(({ severity }) => severity === 'error').map(({ file }) => file));
+  const refused = new Set(errorsIn(findings).map(({ file }) => file));
   const reports = distinct.map(({ path, surface, base, fresh, current }): EditReport => {
     const name = toPosix(relative(factory.config.root, path));
     const diff = unifiedDiff(

@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import { addTo } from '../core/groups.js';
 import { STAMP_LABEL } from '../core/hash.js';
 import { scanMarkdown } from '../core/markdown.js';
 import type { Section } from '../render/model.js';
@@ -95,8 +96,7 @@ export function attribute(
   const result: Attribution = { splices: new Map(), additions: [] };
   const give = ({ id, start, end }: Span, from: number, to: number, lines: string[]): void => {
     const [first = 0, last = 0] = [from, to].map((line) => Math.min(Math.max(line, start), end) - start);
-    if (last > first || lines.length > 0)
-      result.splices.set(id, [...(result.splices.get(id) ?? []), { start: first, removed: last - first, lines }]);
+    if (last > first || lines.length > 0) addTo(result.splices, id, { start: first, removed: last - first, lines });
   };
 
   for (const { start, removed, lines: typed, at } of splicesBetween(

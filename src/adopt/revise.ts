@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { Finding } from '../core/findings.js';
+import { errorsIn, type Finding } from '../core/findings.js';
 import { parseMarkdown, stringifyMarkdown } from '../core/frontmatter.js';
 import { withoutCrlf } from '../core/hash.js';
 import type { Mapping } from '../core/mapping.js';
@@ -69,7 +69,7 @@ export function planRevisions(all: readonly Wishes[], findings: Finding[]): Chan
     if (spelled.length > 0) text = withKeys(text, { ...data, ...Object.fromEntries(spelled) });
     const problems: Finding[] = [];
     parsePart(id, kind, file, text, problems);
-    findings.push(...problems.filter(({ severity }) => severity === 'error'));
+    findings.push(...errorsIn(problems));
     return planWrite(realPath(file), savedLike(readFileSync(file), text), findings);
   });
 }

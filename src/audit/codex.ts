@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { parse as parseToml, TomlError } from 'smol-toml';
-import type { Mapping } from '../core/mapping.js';
-import { mappingOf } from '../core/mapping.js';
+import { type Mapping, mappingOf } from '../core/mapping.js';
 import { count, digits, oneLine } from '../core/text.js';
 import { attempt, descendants, isFile, readQuietly, resolved } from './disk.js';
 import { type Header, isOn, readHeader, textOf } from './header.js';

@@ -2,7 +2,7 @@
 
 import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats } from 'node:fs';
 import { sep } from 'node:path';
-import { follow } from '../library/files.js';
+import { follow } from '../core/paths.js';
 
 export interface Child {
   name: string;

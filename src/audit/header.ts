@@ -1,6 +1,6 @@
 // Frontmatter as the clients read it, which is stricter than ACE's own `parseMarkdown`.
 import { parse } from 'yaml';
-import { isMapping, type Mapping } from '../core/mapping.js';
+import { type Mapping, mappingOf } from '../core/mapping.js';
 import { splitList } from '../core/text.js';
 import { attempt } from './disk.js';
 import { stringsOf } from './scan.js';
@@ -40,7 +40,7 @@ function plainPairs(yaml: string): Mapping | undefined {
 
 function parseMapping(yaml: string): Mapping | undefined {
   const value: unknown = attempt(() => parse(yaml, { uniqueKeys: false, logLevel: 'error' }) ?? {});
-  return value === undefined ? undefined : isMapping(value) ? value : {};
+  return value === undefined ? undefined : mappingOf(value);
 }
 
 /** The clients' second try, which mends only top-level values that fit on one line. */

@@ -1,8 +1,7 @@
 import { resolve } from 'node:path';
 import { finding as coreFinding } from '../core/codes.js';
 import { FindingError } from '../core/findings.js';
-import { realPath } from '../core/paths.js';
-import { follow } from '../library/files.js';
+import { follow, realPath } from '../core/paths.js';
 import { searchNested } from './nested.js';
 import type { AuditOptions, AuditReport } from './types.js';
 

@@ -15,7 +15,7 @@ import type { Written } from '../sync/ledger.js';
 import { STATE_FOLDER } from '../sync/transact.js';
 import { finding } from './codes.js';
 import { homeFolder, type Installed, installedEntries } from './installs.js';
-import { LOCK_FILE, type Lock } from './lock.js';
+import { LOCK_FILE, type Lock, lockedHashes } from './lock.js';
 import { mergeRecogniser } from './merges.js';
 import { OUTPUT_FOLDER } from './render-factory.js';
 
@@ -119,8 +119,7 @@ export function repositoryArea(
   const section = new Map([...records].map(([key, { hash, owners }]) => [key, [`${hash} ${owners.join('+')}`]]));
 
   const mayFollow = guardFactory(run, placed);
-  const lockedIn = (side: Lock, key: string): string[] => installedRecord(side.installed.get(key) ?? []).hashes;
-  const isGenerated = mergeRecogniser(factory.dir, root, lock, lockedIn);
+  const isGenerated = mergeRecogniser(factory.dir, root, lock, lockedHashes);
   const wanted = placed.map(({ entry }) => entry);
   return { area: { id: REPOSITORY, root, wanted, committed, hasLock: true, covers, isGenerated, mayFollow }, section };
 }

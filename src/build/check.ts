@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { hasErrors, withoutRepeats } from '../core/findings.js';
+import { errorsIn, withoutRepeats } from '../core/findings.js';
 import { ignoredByGit } from '../core/git.js';
 import { toPosix } from '../core/paths.js';
 import type { Change } from '../sync/plan.js';
@@ -30,7 +30,7 @@ export async function check(options: FactoryOptions & { surfaces?: readonly stri
     visible.filter(({ action }) => action === 'create').map(({ path }) => path),
   );
   const stale = visible.filter(({ path }) => !ignored.has(path));
-  const reported = new Set(plan.findings.filter((item) => hasErrors([item])).map(({ file }) => file));
+  const reported = new Set(errorsIn(plan.findings).map(({ file }) => file));
   const findings = stale
     .filter(({ path }) => !reported.has(path))
     .map(({ action, path }) => finding('stale', STALE_BECAUSE[action], { file: path }));

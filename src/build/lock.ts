@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Finding } from '../core/findings.js';
-import { isMapping } from '../core/mapping.js';
+import { mappingOf } from '../core/mapping.js';
 import { readIfPresent } from '../core/paths.js';
 import { finding } from '../sync/codes.js';
 import { refuseNewer } from '../sync/stored.js';
@@ -16,15 +16,7 @@ const SECTIONS = ['requested', 'stamps', 'installed', 'outputs'] as const;
  * - installed: entry in the repository → hash, and the surfaces that want it, joined by `+`
  * - outputs: path under dist-context → hash
  */
-export type LockSections = Record<(typeof SECTIONS)[number], Map<string, string[]>>;
-
-export interface Lock extends LockSections {
-  hasMergeMarkers: boolean;
-}
-
-function emptyLock(): Lock {
-  return { requested: new Map(), stamps: new Map(), installed: new Map(), outputs: new Map(), hasMergeMarkers: false };
-}
+export type Lock = Record<(typeof SECTIONS)[number], Map<string, string[]>>;
 
 export function readLock(factoryDir: string, findings: Finding[]): Lock {
   const file = join(factoryDir, LOCK_FILE);
@@ -37,12 +29,11 @@ export function readLock(factoryDir: string, findings: Finding[]): Lock {
 }
 
 export function parseLock(text: string): { version?: number; lock: Lock } {
-  const lock = emptyLock();
+  const lock: Lock = { requested: new Map(), stamps: new Map(), installed: new Map(), outputs: new Map() };
   try {
     const data = JSON.parse(text);
     for (const name of SECTIONS)
-      for (const [key, value] of Object.entries(isMapping(data[name]) ? data[name] : {}))
-        lock[name].set(key, [String(value)]);
+      for (const [key, value] of Object.entries(mappingOf(data[name]))) lock[name].set(key, [String(value)]);
     return { version: data.version, lock };
   } catch {
     return parseByLine(text, lock);
@@ -60,12 +51,11 @@ function parseByLine(text: string, lock: Lock): { version?: number; lock: Lock }
     if (opened) section = lock[opened];
     else if (name && value) section?.set(name, [...new Set([...(section.get(name) ?? []), value])]);
   }
-  lock.hasMergeMarkers = /^<{7} /m.test(text);
   return { version: versions.length > 0 ? Math.max(...versions) : undefined, lock };
 }
 
 /** Sorted, so that two branches conflict only where they really differ. Undefined when there is nothing to record. */
-export function serializeLock(lock: LockSections): string | undefined {
+export function serializeLock(lock: Lock): string | undefined {
   if (SECTIONS.every((name) => lock[name].size === 0)) return undefined;
   const section = (name: (typeof SECTIONS)[number]): string => {
     const entries = [...lock[name].keys()]
@@ -74,4 +64,9 @@ export function serializeLock(lock: LockSections): string | undefined {
     return `  "${name}": {${entries.join(',')}\n  }`;
   };
   return `{\n  "version": ${VERSION},\n${SECTIONS.map(section).join(',\n')}\n}\n`;
+}
+
+/** The hashes that the lock has for an installed entry. */
+export function lockedHashes(lock: Lock, key: string): string[] {
+  return (lock.installed.get(key) ?? []).map((line) => line.split(' ')[0] ?? '');
 }

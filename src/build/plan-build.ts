@@ -11,7 +11,7 @@ import { planSync } from '../sync/reconcile.js';
 import { STATE_FOLDER } from '../sync/transact.js';
 import { homeArea, outputsArea, type Run, repositoryArea, surfaceOfUnit } from './areas.js';
 import { checkIgnoredParts, personalIgnores } from './git-status.js';
-import { LOCK_FILE, type LockSections, readLock, serializeLock } from './lock.js';
+import { LOCK_FILE, type Lock, readLock, serializeLock } from './lock.js';
 import { checkReach, renderFactory } from './render-factory.js';
 import { type BuildRequest, resolveRequest } from './request.js';
 
@@ -71,7 +71,7 @@ export async function planBuild(dir: string, request: BuildRequest): Promise<Bui
   };
 }
 
-function lockChange(dir: string, sections: LockSections, findings: Finding[]): Change[] {
+function lockChange(dir: string, sections: Lock, findings: Finding[]): Change[] {
   const path = join(dir, LOCK_FILE);
   const text = serializeLock(sections);
   if (text === undefined) return lstat(path)?.isFile() ? [{ action: 'remove', path, before: readIfPresent(path) }] : [];

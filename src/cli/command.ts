@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { finding } from '../core/codes.js';
-import { type Finding, FindingError, type Report, withoutRepeats } from '../core/findings.js';
+import { type Finding, FindingError, fails, type Report, withoutRepeats } from '../core/findings.js';
 import { realPath } from '../core/paths.js';
 import { messageOf } from '../core/text.js';
 import { stdout } from './streams.js';
@@ -64,7 +64,7 @@ export async function respond<Result extends Report>(
     findings = [findingFor(error)];
   }
   context.terminal.progress();
-  const ok = !findings.some(({ severity }) => severity === 'error' || (context.strict && severity === 'warning'));
+  const ok = !fails(findings, context.strict);
   process.exitCode = ok ? 0 : 1;
   if (context.json) {
     stdout.write(`${JSON.stringify({ ok, ...result, findings })}\n`);

@@ -37,6 +37,15 @@ export function hasErrors(findings: readonly Finding[]): boolean {
   return findings.some(({ severity }) => severity === 'error');
 }
 
+export function errorsIn(findings: readonly Finding[]): Finding[] {
+  return findings.filter(({ severity }) => severity === 'error');
+}
+
+/** Whether these findings fail a command: any error, and under `--strict` any warning. */
+export function fails(findings: readonly Finding[], strict = false): boolean {
+  return findings.some(({ severity }) => severity === 'error' || (strict && severity === 'warning'));
+}
+
 /** One source can raise the same finding once for each surface that takes it. */
 export function withoutRepeats(findings: readonly Finding[]): Finding[] {
   return [

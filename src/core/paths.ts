@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -35,6 +35,15 @@ export function lstat(file: string): Stats | undefined {
   } catch (error) {
     if (errorCode(error) === 'ENOTDIR') return undefined;
     throw error;
+  }
+}
+
+/** What a path leads to, or undefined for nothing, a dangling link or a loop. */
+export function follow(file: string): Stats | undefined {
+  try {
+    return statSync(file, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
   }
 }
 

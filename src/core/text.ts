@@ -33,6 +33,10 @@ function decode(bytes: Buffer): string | undefined {
   return isUtf8(bytes) ? bytes.toString() : undefined;
 }
 
+export function isText(bytes: Buffer): boolean {
+  return isUtf8(bytes) && !bytes.includes(0);
+}
+
 /** Reads a file that a person saved. */
 export function readText(file: string, findings: Finding[]): string | undefined {
   try {

@@ -3,7 +3,7 @@ import { factoryDirOf } from '../build/build.js';
 import { planBuild } from '../build/plan-build.js';
 import { outputPath } from '../build/render-factory.js';
 import type { FactoryOptions } from '../build/types.js';
-import { type Finding, hasErrors, type Report } from '../core/findings.js';
+import { type Finding, fails, hasErrors, type Report } from '../core/findings.js';
 import { oneLine } from '../core/text.js';
 import { STATE_FOLDER, transact } from '../sync/transact.js';
 import type { WriteOptions } from '../sync/types.js';
@@ -70,8 +70,7 @@ export async function push(options: PushOptions): Promise<PushReport> {
 
   // The lock must keep the stamps that are about to be sent.
   const stateDir = join(dir, STATE_FOLDER);
-  const isStopped = hasErrors(findings) || (options.strict && findings.some(({ severity }) => severity === 'warning'));
-  if (!api || dryRun || isStopped)
+  if (!api || dryRun || fails(findings, options.strict))
     return { ...report, findings: findings.filter(({ code }) => code !== 'backup-saved') };
   findings.push(...(await transact(stateDir, () => planBuild(dir, request), options)).findings);
   const save = async (records: PushedSkill[], gone?: string): Promise<void> => {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Finding } from '../core/findings.js';
-import { isMapping, type Mapping } from '../core/mapping.js';
+import { isMapping, type Mapping, mappingOf } from '../core/mapping.js';
 import { type Change, planWrite } from '../sync/plan.js';
 import { readStored } from '../sync/stored.js';
 import { STATE_FOLDER } from '../sync/transact.js';
@@ -38,7 +38,7 @@ export function readRecords(factoryDir: string, findings: Finding[]): Map<string
     return entries.filter((entry) => isMapping(entry) && isWhole(entry));
   };
   return new Map(
-    Object.entries(isMapping(surfaces) ? surfaces : {}).map(([name, record]) => [
+    Object.entries(mappingOf(surfaces)).map(([name, record]) => [
       name,
       {
         delivered: list<Delivered>(record, 'delivered'),

@@ -4,7 +4,7 @@ import { type Lock, readLock } from '../build/lock.js';
 import { buildLedger } from '../build/plan-build.js';
 import { activeSurfaces, outputPath, renderFactory } from '../build/render-factory.js';
 import type { FactoryOptions } from '../build/types.js';
-import { type Finding, hasErrors } from '../core/findings.js';
+import { errorsIn, type Finding, hasErrors } from '../core/findings.js';
 import type { RenderedSurface } from '../render/model.js';
 import { type Factory, loadFactory } from '../source/factory.js';
 import type { Surface } from '../source/surface-schema.js';
@@ -162,10 +162,6 @@ export class Surveyor {
     const gone = delivered.filter(({ name }) => !wanted.has(name));
     return [...toSend, ...gone.map(({ kind, name }): Step => ({ action: 'remove', kind, name }))];
   }
-}
-
-function errorsIn(findings: readonly Finding[]): Finding[] {
-  return findings.filter(({ severity }) => severity === 'error');
 }
 
 function byHand({ name, deliver }: Surface, steps: Step[], isFirst: boolean): string {

@@ -1,7 +1,8 @@
+import { addTo } from '../core/groups.js';
 import { scanMarkdown } from '../core/markdown.js';
 import { essence, reachOf } from './likeness.js';
 import type { Proposal } from './model.js';
-import { addTo, exclude, isAlwaysOn } from './proposal.js';
+import { exclude, isAlwaysOn } from './proposal.js';
 
 /** The share of their words that two texts must have in common to count as copies. */
 const LIKENESS = 0.6;

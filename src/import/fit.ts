@@ -1,5 +1,5 @@
-import type { Finding } from '../core/findings.js';
-import { compareNatural } from '../core/names.js';
+import { errorsIn, type Finding } from '../core/findings.js';
+import { addTo } from '../core/groups.js';
 import { count, digits, someOf } from '../core/text.js';
 import { sizeOf } from '../render/limits.js';
 import type { Draft, PartView, RenderedSurface } from '../render/model.js';
@@ -8,6 +8,7 @@ import { Templates } from '../render/templates.js';
 import { dispatcherLine } from '../render/wording.js';
 import type { Factory } from '../source/factory.js';
 import { type Part, parsePart } from '../source/part.js';
+import { byPosition } from '../source/parts.js';
 import { isPerPart, type Surface } from '../source/surface-schema.js';
 import { finding } from './codes.js';
 import type { Proposal } from './model.js';
@@ -33,7 +34,7 @@ export class Preview {
 
   get factory(): Factory {
     const parts = this.proposals.flatMap((proposal) => this.#partOf(proposal) ?? []);
-    parts.sort((a, b) => (a.settings.order ?? 0) - (b.settings.order ?? 0) || compareNatural(a.id, b.id));
+    parts.sort(byPosition);
     return { ...this.base, parts };
   }
 
@@ -72,11 +73,11 @@ export async function fit(preview: Preview, surface: Surface, findings: Finding[
     const found: Finding[] = [];
     const rendered = await preview.render(surface, found);
     if (relieve(rendered, fresh, findings)) continue;
-    const errors = found.filter(({ severity }) => severity === 'error');
+    const errors = errorsIn(found);
     const refused = new Map<Proposal, string[]>();
     for (const { file = '', message } of errors) {
       const proposal = fresh.get(file);
-      if (proposal && admits(proposal, name)) refused.set(proposal, [...(refused.get(proposal) ?? []), message]);
+      if (proposal && admits(proposal, name)) addTo(refused, proposal, message);
     }
     if (refused.size === 0) return rendered;
     for (const [proposal, reasons] of refused) {

@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { REPOSITORY } from '../build/areas.js';
 import { personalIgnores } from '../build/git-status.js';
-import { type Lock, readLock } from '../build/lock.js';
+import { type Lock, lockedHashes, readLock } from '../build/lock.js';
 import { buildLedger } from '../build/plan-build.js';
 import { planUnignore } from '../build/scaffold.js';
-import { type Finding, hasErrors, type Report } from '../core/findings.js';
+import { errorsIn, type Finding, hasErrors, type Report } from '../core/findings.js';
 import { ignoredByGit } from '../core/git.js';
 import { findGitRoot, realPath, toPosix } from '../core/paths.js';
 import { someOf } from '../core/text.js';
@@ -29,7 +29,7 @@ import { factoryFor, planSettings } from './settings.js';
 import { readAll, type SourceOptions, STANDARD_INPUT } from './sources.js';
 import { splitter } from './split.js';
 import { chooseSurfaces, keepApart } from './surfaces.js';
-import { lockedHashes, recordClaims } from './takeover.js';
+import { recordClaims } from './takeover.js';
 
 export interface ImportOptions extends SourceOptions, WriteOptions {
   /** `false` keeps each root file whole. */
@@ -89,7 +89,7 @@ async function planImport(
     ...(outcome ?? { parts: [], differences: [], takeover: [] }),
     changes,
     findings: [...findings, ...notes.filter(({ severity }) => severity !== 'error')],
-    skipped: notes.filter(({ severity }) => severity === 'error'),
+    skipped: errorsIn(notes),
   });
   if (hasErrors(findings)) return finish([]);
 

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parseMarkdown } from '../core/frontmatter.js';
+import { addTo } from '../core/groups.js';
 import type { Mapping } from '../core/mapping.js';
 import { readText } from '../core/text.js';
 import { parseYaml } from '../core/yaml.js';
@@ -8,7 +9,7 @@ import type { Part } from '../source/part.js';
 import type { History } from './history.js';
 import { essence, identityOf } from './likeness.js';
 import type { Merged, Piece, Proposal } from './model.js';
-import { addTo, admit, admits, KIND_FOLDERS, override, overridesOn } from './proposal.js';
+import { admit, admits, KIND_FOLDERS, override, overridesOn } from './proposal.js';
 
 /** The values that switch a key off in an override. */
 const NEUTRAL: Record<string, Mapping> = {

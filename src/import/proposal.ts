@@ -36,10 +36,6 @@ function written({ kind, keys, body, pieces, existing }: Proposal): string {
   return existing ? withKeys(existing.text, keys) : markdownWith(pieces[0]?.header ?? '', keys, body);
 }
 
-export function addTo<Key, Value>(groups: Map<Key, Value[]>, key: Key, value: Value): void {
-  if (!groups.get(key)?.push(value)) groups.set(key, [value]);
-}
-
 export function listOf(value: unknown): string[] {
   return [value ?? []].flat().flatMap((item) => splitList(String(item ?? '')));
 }

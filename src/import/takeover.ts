@@ -3,7 +3,7 @@ import { dirname, join, relative } from 'node:path';
 import { REPOSITORY, repositoryArea } from '../build/areas.js';
 import type { Lock } from '../build/lock.js';
 import { buildLedger } from '../build/plan-build.js';
-import type { Finding } from '../core/findings.js';
+import { errorsIn, type Finding } from '../core/findings.js';
 import { fingerprint } from '../core/hash.js';
 import { isInside, lstat, realPath, toPosix } from '../core/paths.js';
 import type { RenderedSurface } from '../render/model.js';
@@ -24,10 +24,6 @@ export interface Claim {
 
 export function sitePath(site: Site, file: string): string {
   return toPosix(relative(site.root, file));
-}
-
-export function lockedHashes(lock: Lock, key: string): string[] {
-  return (lock.installed.get(key) ?? []).map((line) => line.split(' ')[0] ?? '');
 }
 
 /** Claims an original only if its own tool gets every piece of it back. */
@@ -96,7 +92,7 @@ export function installable(
     const surfaces = rendered.filter(({ surface }) => names.includes(surface.name));
     const { area } = repositoryArea({ factory, lock, findings: found, covers: () => true }, surfaces, names);
     planSync(recordClaims(buildLedger(factory.dir, []), own), [area], found);
-    return found.filter(({ severity }) => severity === 'error');
+    return errorsIn(found);
   };
   if (wanted.length === 0 || conflicts(wanted).length === 0) return [...wanted];
   const known = new Set(conflicts([]).map(({ file }) => file));

@@ -1,10 +1,9 @@
 import { readlinkSync } from 'node:fs';
 import { basename, join, resolve, sep } from 'node:path';
-import { isInside, lstat, realPath, toPosix } from '../core/paths.js';
+import { follow, isInside, lstat, realPath, toPosix } from '../core/paths.js';
 import type { Area } from '../sync/area.js';
 import { blockFingerprint, type Entry, keyOf, linkFingerprint, type Slot } from '../sync/entries.js';
 import type { Ledger, Written } from '../sync/ledger.js';
-import { follow } from './files.js';
 import { BLOCK, ownBlocks } from './ignore.js';
 import { globalLayer, type Layer, linkFolders } from './layer.js';
 import { type Library, realFolders } from './library.js';

@@ -1,23 +1,14 @@
-import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Finding } from '../core/findings.js';
 import { fingerprint } from '../core/hash.js';
 import { compareNatural } from '../core/names.js';
-import { isClutter, isInside, lstat, realPath } from '../core/paths.js';
+import { follow, isClutter, isInside, lstat, realPath } from '../core/paths.js';
 import type { ArchivedFile } from './archive.js';
 import { finding } from './codes.js';
 
 /** A file of a skill. A subagent or a server is one file, whose path is empty. */
 export type ItemFile = ArchivedFile;
-
-/** What a path leads to, or undefined for nothing, a dangling link or a loop. */
-export function follow(file: string): Stats | undefined {
-  try {
-    return statSync(file, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
 
 export function namesIn(folder: string): string[] {
   if (!follow(folder)?.isDirectory()) return [];

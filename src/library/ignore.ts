@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { compareNatural } from '../core/names.js';
-import { isInside, realPath, toPosix } from '../core/paths.js';
+import { follow, isInside, realPath, toPosix } from '../core/paths.js';
 import { findBlock } from '../sync/block.js';
-import { follow } from './files.js';
 import { type Layer, linkFolders } from './layer.js';
 
 export const BLOCK = 'links';

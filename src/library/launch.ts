@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Finding } from '../core/findings.js';
-import { isMapping, type Mapping } from '../core/mapping.js';
-import { realPath } from '../core/paths.js';
+import { type Mapping, mappingOf } from '../core/mapping.js';
+import { follow, realPath } from '../core/paths.js';
 import { count, decodeText, oneLine, roughTokens } from '../core/text.js';
 import type { Change } from '../sync/plan.js';
 import { finding } from './codes.js';
-import { follow, namesIn, pathsUnder } from './files.js';
+import { namesIn, pathsUnder } from './files.js';
 import { globalLayer, type Layer, placeOf } from './layer.js';
 import { type Item, mainFile } from './library.js';
 import { FOLDERS, idOf } from './manifest.js';
@@ -60,7 +60,7 @@ export function serversIn(layer: Layer, changes: readonly Change[] = []): Mappin
   try {
     const bytes = change && 'content' in change ? change.content : readFileSync(file);
     const { mcpServers } = JSON.parse(bytes.toString().trim());
-    return isMapping(mcpServers) ? mcpServers : {};
+    return mappingOf(mcpServers);
   } catch {
     return {};
   }

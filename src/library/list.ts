@@ -1,8 +1,8 @@
 import type { Finding, Report } from '../core/findings.js';
 import { parseMarkdown } from '../core/frontmatter.js';
+import { follow } from '../core/paths.js';
 import { oneLine, readText } from '../core/text.js';
 import { asWarning, finding } from './codes.js';
-import { follow } from './files.js';
 import { serversIn, tokensOf } from './launch.js';
 import { globalLayer, type Layer, placesOf, repositoryLayer } from './layer.js';
 import {

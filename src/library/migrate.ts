@@ -1,12 +1,13 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { buildLedger } from '../build/plan-build.js';
-import { type Finding, hasErrors, type Report } from '../core/findings.js';
+import { errorsIn, type Finding, hasErrors, type Report } from '../core/findings.js';
+import { addTo } from '../core/groups.js';
 import { fingerprint } from '../core/hash.js';
 import { isMapping } from '../core/mapping.js';
 import { literalSecrets } from '../core/mcp-server.js';
 import { didYouMean } from '../core/names.js';
-import { isInside, lstat, realPath } from '../core/paths.js';
+import { follow, isInside, lstat, realPath } from '../core/paths.js';
 import { count, someOf } from '../core/text.js';
 import { findFactory } from '../source/config.js';
 import { finding as syncFinding } from '../sync/codes.js';
@@ -15,7 +16,7 @@ import { transact } from '../sync/transact.js';
 import type { WriteOptions } from '../sync/types.js';
 import { finding } from './codes.js';
 import { withNames } from './edit.js';
-import { differences, digestAt, follow, pathsUnder } from './files.js';
+import { differences, digestAt, pathsUnder } from './files.js';
 import { itemsIn, type LayerCost, serversIn } from './launch.js';
 import { globalLayer, type Layer, placeOf, sharedSkills } from './layer.js';
 import {
@@ -88,7 +89,7 @@ async function planMigration(
   const skip = [...(options.skip ?? []), ...installedAmong(present, user, options.cwd, findings)];
   const groups = new Map<string, Item[]>();
   for (const item of present.filter((each) => !listed.has(idOf(each)) && !skip.includes(each.name))) {
-    if (isPlainName(item.name)) groups.set(idOf(item), [...(groups.get(idOf(item)) ?? []), item]);
+    if (isPlainName(item.name)) addTo(groups, idOf(item), item);
     else findings.push(finding('migrate-left', 'A manifest cannot hold this name, so it stays.', { file: item.path }));
   }
 
@@ -128,7 +129,7 @@ async function planMigration(
 
   // The link run that follows must not be the first to find a fault.
   const rehearsal = await planLink(user, { ...options, library: lstat(library.root) && library.root }, new Map(), []);
-  findings.push(...rehearsal.findings.filter(({ severity }) => severity === 'error'));
+  findings.push(...errorsIn(rehearsal.findings));
 
   const edits = [...withNames(user, [...kept.values()])];
   const created = edits.flatMap(([file]) => (lstat(file) ? [] : file));

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Finding } from '../core/findings.js';
-import { isMapping } from '../core/mapping.js';
+import { isMapping, mappingOf } from '../core/mapping.js';
 import { compareNatural } from '../core/names.js';
 import { type Change, planWrite } from '../sync/plan.js';
 import { readStored } from '../sync/stored.js';
@@ -36,9 +36,7 @@ export function readOrigins({ root }: Library, findings: Finding[]): Map<string,
     isMapping(value.files) &&
     Array.isArray(value.executables ?? []) &&
     [value.source, value.path, value.ref ?? '', value.commit ?? ''].every((field) => typeof field === 'string');
-  return new Map(
-    Object.entries(isMapping(stored) ? stored : {}).filter((pair): pair is [string, Origin] => isOrigin(pair[1])),
-  );
+  return new Map(Object.entries(mappingOf(stored)).filter((pair): pair is [string, Origin] => isOrigin(pair[1])));
 }
 
 export function planOrigins({ root }: Library, origins: Map<string, Origin>, findings: Finding[]): Change[] {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Finding } from '../core/findings.js';
-import { isMapping } from '../core/mapping.js';
+import { mappingOf } from '../core/mapping.js';
 import { compareNatural, didYouMean } from '../core/names.js';
 import { lstat } from '../core/paths.js';
 import { jsonFingerprint } from '../sync/entries.js';
@@ -54,6 +54,6 @@ export function readSettings(layer: Layer, choices: Choices, findings: Finding[]
     if (lock && jsonFingerprint(lock) === jsonFingerprint(next)) return changes;
     return [...changes, ...planWrite(lockFile, `${JSON.stringify(next, null, 2)}\n`, findings)];
   };
-  const claimed = Object.entries(isMapping(lock?.servers) ? lock.servers : {});
+  const claimed = Object.entries(mappingOf(lock?.servers));
   return { copy, tools, servers: claimed.map(([name, hash]) => [name, String(hash)]), save };
 }

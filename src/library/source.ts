@@ -1,12 +1,12 @@
 import { join, posix } from 'node:path';
 import type { Finding } from '../core/findings.js';
 import { parseMarkdown } from '../core/frontmatter.js';
-import { isInside, isSafeRelative, lstat, realPath } from '../core/paths.js';
+import { follow, isInside, isSafeRelative, lstat, realPath } from '../core/paths.js';
 import { decodeText } from '../core/text.js';
 import { readArchive } from './archive.js';
 import { isGitUrl, withClone } from './clone.js';
 import { finding } from './codes.js';
-import { follow, type ItemFile, namesIn, readItem } from './files.js';
+import { type ItemFile, namesIn, readItem } from './files.js';
 import { isPlainName, type Named } from './manifest.js';
 
 const MAX_DEPTH = 8;

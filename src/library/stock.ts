@@ -1,7 +1,7 @@
 import { join, posix, relative, resolve } from 'node:path';
 import { type Finding, hasErrors, type Report } from '../core/findings.js';
 import { didYouMean } from '../core/names.js';
-import { expandHome, isInside, lstat, realPath, toPosix } from '../core/paths.js';
+import { expandHome, follow, isInside, lstat, realPath, toPosix } from '../core/paths.js';
 import { decodeText } from '../core/text.js';
 import { finding as syncFinding } from '../sync/codes.js';
 import type { Change, Plan } from '../sync/plan.js';
@@ -9,7 +9,7 @@ import { transact, userStateDir } from '../sync/transact.js';
 import type { WriteOptions } from '../sync/types.js';
 import { isGitUrl, withoutCredentials } from './clone.js';
 import { finding } from './codes.js';
-import { differences, digestAt, follow, type ItemFile } from './files.js';
+import { differences, digestAt, type ItemFile } from './files.js';
 import { homeFor, type Item, type Library, type LibraryOptions, writableLibrary } from './library.js';
 import { descriptionOf } from './list.js';
 import { idOf, isPlainName, NOUNS } from './manifest.js';

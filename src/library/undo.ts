@@ -1,6 +1,6 @@
 import { readlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Finding, FindingError, hasErrors } from '../core/findings.js';
+import { errorsIn, type Finding, FindingError, hasErrors } from '../core/findings.js';
 import { lstat } from '../core/paths.js';
 import { type Change, type Plan, planWrite } from '../sync/plan.js';
 import { readStored } from '../sync/stored.js';
@@ -76,7 +76,7 @@ async function planUndo({ cwd }: { cwd: string }): Promise<Plan & Pick<MigrateRe
     edits,
     [],
   );
-  findings.push(...unlinking.findings.filter(({ severity }) => severity === 'error'));
+  findings.push(...errorsIn(unlinking.findings));
   const changes = [
     ...[...edits].flatMap(([path, text]): Change[] =>
       text === '' && last.created.includes(path) ? [{ action: 'remove', path }] : planWrite(path, text, findings),

@@ -1,8 +1,7 @@
-import { isUtf8 } from 'node:buffer';
 import { dirname, extname, join } from 'node:path';
-import type { Finding } from '../core/findings.js';
+import { errorsIn, type Finding } from '../core/findings.js';
 import { isInside, realPath } from '../core/paths.js';
-import { count, oneLine } from '../core/text.js';
+import { count, isText, oneLine } from '../core/text.js';
 import type { PartView } from '../render/model.js';
 import { refusalByPart } from '../render/select.js';
 import { Templates } from '../render/templates.js';
@@ -55,9 +54,10 @@ export function loadCatalog(
   const factory = loadFactory(dir, findings);
   const isWanted = (part: Part): boolean =>
     part.kind !== 'mcp' && (personal || !part.personal) && !refusalByPart(part, SERVED);
+  const realDir = realPath(dir);
   // Taken out before rendering, so that no template can include one either.
   const parts = factory.parts.filter((part) => {
-    const isOwn = isInside(realPath(dir), realPath(part.file));
+    const isOwn = isInside(realDir, realPath(part.file));
     if (!isOwn && isWanted(part))
       findings.push(
         finding('serve-outside', 'This lies outside the factory, so it is not served.', { file: part.file }),
@@ -67,7 +67,7 @@ export function loadCatalog(
   const viewOf = viewer({ ...factory, parts }, SERVED, new Templates(dir, findings), findings);
   const fresh = parts.filter(isWanted).flatMap((part) => entriesOf(viewOf(part)));
 
-  const errors = findings.filter(({ severity }) => severity === 'error');
+  const errors = errorsIn(findings);
   const old = [...(previous?.entries.values() ?? [])];
   if (errors.length > 0) {
     const outcome = previous ? 'is served as it last was' : 'is not served';
@@ -96,14 +96,14 @@ function entriesOf(view: PartView): Entry[] {
   const files = part.resources
     .filter(({ path }) => !/(^|\/)\./.test(path))
     .map(({ path, content }): Entry => {
-      const isText = isUtf8(content) && !content.includes(0);
+      const isReadable = isText(content);
       return {
         id: `${part.id}/${path}`,
         title: path,
         description: `A file of ${part.id}.`,
         use: isAsked ? 'asked' : 'file',
-        content: isText ? content.toString() : content,
-        mimeType: MEDIA_TYPES[extname(path).toLowerCase()] ?? (isText ? 'text/plain' : 'application/octet-stream'),
+        content: isReadable ? content.toString() : content,
+        mimeType: MEDIA_TYPES[extname(path).toLowerCase()] ?? (isReadable ? 'text/plain' : 'application/octet-stream'),
         source,
       };
     });

@@ -1,10 +1,9 @@
-import { isUtf8 } from 'node:buffer';
 import { stringify as stringifyToml } from 'smol-toml';
 import { stringifyMarkdown } from '../core/frontmatter.js';
 import { STAMP_LABEL } from '../core/hash.js';
 import type { Mapping } from '../core/mapping.js';
 import { scanMarkdown } from '../core/markdown.js';
-import { someOf } from '../core/text.js';
+import { isText, someOf } from '../core/text.js';
 import { stringifyYaml } from '../core/yaml.js';
 import { isPerPart } from '../source/surface-schema.js';
 import { finding } from './codes.js';
@@ -88,7 +87,7 @@ function lonePart(draft: Draft, context: RenderContext): Outline {
 
 /** Where a skill cannot be a folder, its text files follow its body. */
 function inlineResources({ part }: PartView, { surface, findings }: RenderContext): string {
-  const binary = part.resources.filter(({ content }) => !isUtf8(content) || content.includes(0));
+  const binary = part.resources.filter(({ content }) => !isText(content));
   if (binary.length > 0) {
     const message = `${surface.name} takes a skill as text, so it leaves out ${someOf(binary.map(({ path }) => path))}.`;
     findings.push(

@@ -1,3 +1,4 @@
+import { addTo } from '../core/groups.js';
 import { fingerprint, hashOf } from '../core/hash.js';
 import { count } from '../core/text.js';
 import { isPerPart } from '../source/surface-schema.js';
@@ -32,7 +33,7 @@ export async function renderSurface(context: RenderContext, stampFor: Stamper): 
   const folders = new Map<string, RenderedFile[]>();
   for (const file of files) {
     const { folder } = file.draft;
-    if (folder) folders.get(folder)?.push(file) ?? folders.set(folder, [file]);
+    if (folder) addTo(folders, folder, file);
   }
 
   for (const { render, isStamped, document } of prepared) {

@@ -34,16 +34,14 @@ export class TemplateError extends Error {
 /** The built-in templates, and the factory's own in their place. Each is also a partial of the others. */
 export class Templates {
   readonly #engine = Handlebars.create();
-  readonly #files: Map<string, string>;
   readonly #sources = new Map<string, TemplateSource>();
   readonly #compiled = new Map<string, Handlebars.TemplateDelegate>();
 
   constructor(factoryDir: string, findings: Finding[]) {
     const { builtIn, own } = definitionFiles(factoryDir, 'templates', /\.hbs$/);
-    this.#files = new Map([...builtIn, ...own]);
     this.#engine.unregisterHelper('log');
     this.#engine.registerHelper('raw', (options: Handlebars.HelperOptions) => options.fn({}));
-    for (const [name, file] of this.#files) {
+    for (const [name, file] of new Map([...builtIn, ...own])) {
       const source = { text: readText(file, findings) ?? '', file, firstLine: 1 };
       this.#sources.set(name, source);
       this.#engine.registerPartial(name, this.#compile(source.text.replace(/(?<!\n)$/, '\n')));
@@ -55,7 +53,7 @@ export class Templates {
   renderNamed(name: string, context: Mapping, user: string, findings: Finding[]): string {
     const source = this.#sources.get(name.replace(/\.hbs$/, '').toLowerCase());
     if (source) return this.render(source, context, {}, findings);
-    const hint = didYouMean(name, this.#files.keys());
+    const hint = didYouMean(name, this.#sources.keys());
     findings.push(finding('template', `There is no templates/${name}.hbs.`, { file: user, hint }));
     return '';
   }

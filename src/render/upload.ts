@@ -49,9 +49,9 @@ export function checkUpload(document: RenderedFile, members: readonly RenderedFi
   if (reserved) refuse('name', `the skill name "${fields.name}", which holds the reserved word "${reserved}"`);
   const tag = /<[^<>]{0,40}>|[<>]/.exec(String(fields.description))?.[0];
   if (tag) refuse('description', `a description with \`<\` or \`>\` in it, here "${tag}"`);
+  const { file } = sourceOf(draft, '', context);
   for (const { path } of members) {
     const inner = path.slice(`${draft.folder}/`.length);
-    const { file } = sourceOf(draft, '', context);
     if (path !== document.path && posix.basename(path).toUpperCase() === 'SKILL.MD') {
       const hint = `Rename it, or add \`exclude: [${surface.name}]\` to the frontmatter.`;
       findings.push(

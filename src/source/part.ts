@@ -39,7 +39,7 @@ export interface Part extends Origin, Keys {
 }
 
 /** ACE keys that a vendor also defines for a kind. `memory` on a subagent is the vendor's alone. */
-const VENDOR_KEYS: Record<PartKind, string[]> = {
+export const VENDOR_KEYS: Record<PartKind, string[]> = {
   text: [],
   skill: ['name', 'description', 'paths'],
   agent: ['name', 'description', 'memory'],

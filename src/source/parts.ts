@@ -43,7 +43,11 @@ export function loadParts(partsDir: string, findings: Finding[], progress?: Prog
     const part = text?.trim() ? parsePart(id, kind, file, text, findings) : undefined;
     return part ? [{ ...part, resources }] : [];
   });
-  return parts.sort((a, b) => (a.settings.order ?? 0) - (b.settings.order ?? 0) || compareNatural(a.id, b.id));
+  return parts.sort(byPosition);
+}
+
+export function byPosition(a: Part, b: Part): number {
+  return (a.settings.order ?? 0) - (b.settings.order ?? 0) || compareNatural(a.id, b.id);
 }
 
 /** `through` holds the folders of the links followed so far. */

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { Finding } from '../core/findings.js';
-import { isMapping, type Mapping } from '../core/mapping.js';
+import { type Mapping, mappingOf } from '../core/mapping.js';
 import { didYouMean } from '../core/names.js';
 import { isSafeRelative } from '../core/paths.js';
 import { splitList } from '../core/text.js';
@@ -110,6 +110,6 @@ function expectation(issue: z.core.$ZodIssue): string {
 function keysAt(schema: unknown, path: readonly PropertyKey[]): string[] {
   const def = schema instanceof z.ZodMiniType ? (schema.def as unknown as Mapping) : {};
   if (def.innerType) return keysAt(def.innerType, path);
-  const shape = isMapping(def.shape) ? def.shape : {};
+  const shape = mappingOf(def.shape);
   return path.length === 0 ? Object.keys(shape) : keysAt(def.valueType ?? shape[String(path[0])], path.slice(1));
 }

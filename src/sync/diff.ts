@@ -1,6 +1,6 @@
-import { isUtf8 } from 'node:buffer';
 import { createTwoFilesPatch } from 'diff';
 import { withoutCrlf } from '../core/hash.js';
+import { isText } from '../core/text.js';
 
 const MAX_EDITS = 2000;
 
@@ -12,7 +12,7 @@ export function unifiedDiff(
   after: Buffer | string = '',
 ): string {
   const [old, next] = [withoutCrlf(Buffer.from(before)), withoutCrlf(Buffer.from(after))];
-  if ([old, next].some((bytes) => !isUtf8(bytes) || bytes.includes(0))) return `Binary file ${afterName} differs\n`;
+  if (![old, next].every(isText)) return `Binary file ${afterName} differs\n`;
   const options = { context: 2, maxEditLength: MAX_EDITS };
   const patch = createTwoFilesPatch(
     beforeName,

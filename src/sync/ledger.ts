@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Finding } from '../core/findings.js';
-import { isMapping } from '../core/mapping.js';
+import { isMapping, mappingOf } from '../core/mapping.js';
 import { lstat } from '../core/paths.js';
 import { type Change, planWrite } from './plan.js';
 import { readStored } from './stored.js';
@@ -111,9 +111,7 @@ function recordsIn(areas: Areas, id: string): AreaRecords {
 
 function readAreas(file: string, findings: Finding[]): Areas {
   const entriesOf = (value: unknown): [string, Record<string, unknown>][] =>
-    Object.entries(isMapping(value) ? value : {}).filter((pair): pair is [string, Record<string, unknown>] =>
-      isMapping(pair[1]),
-    );
+    Object.entries(mappingOf(value)).filter((pair): pair is [string, Record<string, unknown>] => isMapping(pair[1]));
   const text = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
   const areas: Areas = new Map();
   for (const [id, stored] of entriesOf(readStored(file, VERSION, findings)?.areas)) {

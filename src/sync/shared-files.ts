@@ -1,10 +1,9 @@
-import { isUtf8 } from 'node:buffer';
 import { readFileSync, readlinkSync } from 'node:fs';
 import { finding as coreFinding } from '../core/codes.js';
 import { conflictSides } from '../core/conflicts.js';
 import { hashOf } from '../core/hash.js';
 import { lstat, readIfPresent } from '../core/paths.js';
-import { lineAt } from '../core/text.js';
+import { isText, lineAt } from '../core/text.js';
 import { type AreaPlanner, copyOf } from './area.js';
 import { holdsMarker, strayStart } from './block.js';
 import { finding } from './codes.js';
@@ -95,7 +94,7 @@ function isEditable(
   text: string,
   slots: SharedSlot[],
 ): boolean {
-  if (bytes && (!isUtf8(bytes) || bytes.includes(0))) {
+  if (bytes && !isText(bytes)) {
     findings.push(coreFinding('encoding', 'ACE shares this file, and can edit it only as UTF-8.', { file }));
     return false;
   }

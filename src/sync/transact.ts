@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { FindingError, hasErrors } from '../core/findings.js';
+import { FindingError, fails } from '../core/findings.js';
 import { errorCode, lstat } from '../core/paths.js';
 import { applyChanges } from './apply.js';
 import { finding } from './codes.js';
@@ -28,8 +28,7 @@ export async function transact<Planned extends Plan>(
 ): Promise<Planned & { applied: boolean }> {
   const lockFolder = join(stateDir, 'busy');
   const activity = (): number => (lstat(lockFolder) ? Number.NaN : (lstat(stateDir)?.mtimeMs ?? 0));
-  const isSound = ({ findings }: Plan): boolean =>
-    !hasErrors(findings) && !(strict && findings.some(({ severity }) => severity === 'warning'));
+  const isSound = ({ findings }: Plan): boolean => !fails(findings, strict);
 
   const atStart = activity();
   let plan = await Promise.resolve()

@@ -1,4 +1,5 @@
 import { dirname, join } from 'node:path';
+import { addTo } from '../../core/groups.js';
 import { count, someOf } from '../../core/text.js';
 import { readManifests } from '../../library/manifest.js';
 import { children, readQuietly, resolved } from '../disk.js';
@@ -22,14 +23,12 @@ export function checkCopies(scan: Scan): void {
           path: join(path, 'SKILL.md'),
           layer: base === scan.home ? 'global' : 'project',
         };
-        if (!byName.get(name)?.push(skill)) byName.set(name, [skill]);
+        addTo(byName, name, skill);
       }
 
   const copied = new Map<string, string[]>();
   const unseen = new Map<string, string[]>();
-  const note = (groups: Map<string, string[]>, key: string, name: string): void => {
-    groups.set(key, [...(groups.get(key) ?? []), name]);
-  };
+
   let reachable: Set<string> | undefined;
   for (const [name, skills] of byName) {
     if (skills.length === 1 && paths.has(skills[0]?.path ?? '')) continue;
@@ -37,18 +36,18 @@ export function checkCopies(scan: Scan): void {
     const byText = new Map<string, Identity[]>();
     for (const skill of skills) {
       const text = texts.get(skill.path) ?? readQuietly(skill.path)?.replaceAll('\r\n', '\n');
-      if (text !== undefined) byText.set(text, [...(byText.get(text) ?? []), skill]);
+      if (text !== undefined) addTo(byText, text, skill);
     }
     for (const same of byText.values()) {
       const files = new Set(same.map(({ path }) => resolved(path)));
       if (files.size > 1 && !same.every((skill) => isKeptByAce(scan, skill)))
-        note(copied, same.map(({ path }) => scan.show(folderOf(path))).join(', '), name);
+        addTo(copied, same.map(({ path }) => scan.show(folderOf(path))).join(', '), name);
       const [first] = same;
       if (!first || [...files].some((file) => reachable?.has(file))) continue;
       scan.skip(first, "It lies only in another tool's folder.");
       // A factory gives each tool that it serves the same part in that tool's own form.
       const isServed = scan.isBuilt(first.path) && scan.entries.some((entry) => isFromFactory(scan, entry));
-      if (!isServed && !known.some((entry) => entry.name === name)) note(unseen, folderOf(first.path), name);
+      if (!isServed && !known.some((entry) => entry.name === name)) addTo(unseen, folderOf(first.path), name);
     }
   }
   for (const [folders, names] of copied) {

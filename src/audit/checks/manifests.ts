@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import type { Finding } from '../../core/findings.js';
+import { follow } from '../../core/paths.js';
 import { asWarning } from '../../library/codes.js';
-import { follow } from '../../library/files.js';
 import { placesOf } from '../../library/layer.js';
 import { readManifests } from '../../library/manifest.js';
 import { DEFAULT_TOOLS, fewestFolders } from '../../library/tools.js';

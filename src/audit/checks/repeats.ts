@@ -1,3 +1,4 @@
+import { addTo } from '../../core/groups.js';
 import { scanMarkdown } from '../../core/markdown.js';
 import { count, someOf } from '../../core/text.js';
 import type { Entry, Scan } from '../scan.js';
@@ -82,15 +83,14 @@ function byFilePair(sentences: Sentence[], find: (sentence: Sentence) => Sentenc
     const other = find(sentence);
     if (!other || other.entry === sentence.entry) continue;
     const pair = `${sentence.entry.path}\0${other.entry.path}`;
-    if (!pairs.get(pair)?.push([sentence, other])) pairs.set(pair, [[sentence, other]]);
+    addTo(pairs, pair, [sentence, other]);
   }
   return [...pairs.values()];
 }
 
 function likenessSearch(known: Sentence[]): (sentence: Sentence) => Sentence | undefined {
   const postings = new Map<string, Sentence[]>();
-  for (const sentence of known)
-    for (const word of sentence.words) if (!postings.get(word)?.push(sentence)) postings.set(word, [sentence]);
+  for (const sentence of known) for (const word of sentence.words) addTo(postings, word, sentence);
   return ({ words }) => {
     const shared = new Map<Sentence, number>();
     for (const word of words) {

@@ -1,8 +1,7 @@
 import { basename, dirname, extname, join, relative, resolve } from 'node:path';
 import type { FindingDetails } from '../../core/findings.js';
-import { ancestors, expandHome, isInside, toPosix } from '../../core/paths.js';
+import { ancestors, expandHome, follow, isInside, toPosix } from '../../core/paths.js';
 import { lineAt, someOf } from '../../core/text.js';
-import { follow } from '../../library/files.js';
 import type { Code } from '../codes.js';
 import { attempt, descendants, isFile, resolved } from '../disk.js';
 import { globsOf, readHeader } from '../header.js';

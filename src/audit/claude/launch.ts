@@ -1,6 +1,5 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import type { Mapping } from '../../core/mapping.js';
-import { mappingOf } from '../../core/mapping.js';
+import { type Mapping, mappingOf } from '../../core/mapping.js';
 import { ancestors } from '../../core/paths.js';
 import { count, someOf } from '../../core/text.js';
 import { isFile, readQuietly, resolved } from '../disk.js';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { mappingOf } from '../../core/mapping.js';
+import { follow } from '../../core/paths.js';
 import { someOf } from '../../core/text.js';
-import { follow } from '../../library/files.js';
 import { children } from '../disk.js';
 import { stringsOf } from '../scan.js';
 import type { AuditLayer } from '../types.js';

@@ -1,7 +1,6 @@
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { toPosix } from '../../core/paths.js';
+import { follow, toPosix } from '../../core/paths.js';
 import { count, digits, oneLine, someOf } from '../../core/text.js';
-import { follow } from '../../library/files.js';
 import { MAX_DESCRIPTION, PROTECTED, RESERVED } from '../../library/tools.js';
 import { type Child, children, descendants, readQuietly, resolved } from '../disk.js';
 import { globsOf, type Header, isOn, readHeader, textOf } from '../header.js';

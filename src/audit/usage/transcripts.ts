@@ -1,9 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { relative, sep } from 'node:path';
-import type { Mapping } from '../../core/mapping.js';
-import { mappingOf } from '../../core/mapping.js';
-import { isInside } from '../../core/paths.js';
-import { follow } from '../../library/files.js';
+import { type Mapping, mappingOf } from '../../core/mapping.js';
+import { follow, isInside } from '../../core/paths.js';
 import { projectSlug } from '../claude/launch.js';
 import { attempt, children, descendants } from '../disk.js';
 import { stringsOf } from '../scan.js';

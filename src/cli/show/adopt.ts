@@ -2,8 +2,7 @@ import type { AdoptReport } from '../../adopt/adopt.js';
 import { hasErrors } from '../../core/findings.js';
 import { count } from '../../core/text.js';
 import type { Context } from '../command.js';
-import { showChanges } from './changes.js';
-import { showDiffs } from './import.js';
+import { showChanges, showDiffs } from './changes.js';
 
 export function showAdopt({ applied, edits, changes, findings }: AdoptReport, context: Context): void {
   const { terminal, dryRun } = context;

@@ -1,15 +1,13 @@
 import { sep } from 'node:path';
 import type { BuildRequest } from '../../build/request.js';
 import type { BuildReport, CheckReport, SurfaceReport } from '../../build/types.js';
-import { hasErrors } from '../../core/findings.js';
+import { errorsIn, hasErrors } from '../../core/findings.js';
 import { count, digits } from '../../core/text.js';
 import type { Context } from '../command.js';
 import type { Span } from '../terminal.js';
-import { showChanges } from './changes.js';
+import { SHOWN_DIFFS, showChanges, showDiffs } from './changes.js';
 
 const SHOWN_UPLOADS = 12;
-const SHOWN_DIFFS = 10;
-const SHOWN_DIFF_LINES = 60;
 
 export function showBuild(
   { applied, changes, surfaces, findings }: BuildReport,
@@ -18,7 +16,7 @@ export function showBuild(
 ): void {
   const { terminal, dryRun } = context;
   if (hasErrors(findings) || (!applied && !dryRun)) {
-    const errors = findings.filter(({ severity }) => severity === 'error').length;
+    const errors = errorsIn(findings).length;
     terminal.line(
       ['red', errors > 0 ? count(errors, 'error') : 'Warnings fail under --strict'],
       '. Nothing was written.',
@@ -78,12 +76,10 @@ function surfaceRow({ name, files, installed, sizes }: SurfaceReport, changed: n
   ];
 }
 
-export function showCheck({ changes, findings }: CheckReport, { terminal }: Context): void {
-  for (const { diff } of changes.filter(({ action }) => action === 'update').slice(0, SHOWN_DIFFS)) {
-    const lines = diff.split('\n');
-    terminal.diff(lines.slice(0, SHOWN_DIFF_LINES).join('\n'));
-    terminal.line(['dim', lines.length > SHOWN_DIFF_LINES ? '… (--json has the whole diff)\n' : '']);
-  }
+export function showCheck({ changes, findings }: CheckReport, context: Context): void {
+  const { terminal } = context;
+  const diffs = changes.flatMap(({ action, diff }) => (action === 'update' ? diff : []));
+  showDiffs(diffs.slice(0, SHOWN_DIFFS), context);
   if (changes.length > 0)
     terminal.line([
       'red',

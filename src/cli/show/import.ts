@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { hasErrors } from '../../core/findings.js';
+import { errorsIn, hasErrors } from '../../core/findings.js';
 import { isInside } from '../../core/paths.js';
 import { count, someOf } from '../../core/text.js';
 import { USER_SURFACE } from '../../import/discover.js';
@@ -7,21 +7,9 @@ import type { ImportReport } from '../../import/import.js';
 import { NESTED_FOLDER } from '../../source/config.js';
 import type { Context } from '../command.js';
 import type { Span } from '../terminal.js';
-import { showChanges } from './changes.js';
+import { showChanges, showDiffs } from './changes.js';
 
 const SHOWN_PARTS = 25;
-const SHOWN_DIFFS = 10;
-const SHOWN_DIFF_LINES = 60;
-
-export function showDiffs(diffs: readonly string[], { terminal }: Context): void {
-  for (const diff of diffs.slice(0, SHOWN_DIFFS)) {
-    const lines = diff.split('\n');
-    terminal.diff(lines.slice(0, SHOWN_DIFF_LINES).join('\n'));
-    terminal.line(['dim', lines.length > SHOWN_DIFF_LINES ? '… (--json has the whole diff)\n' : '']);
-  }
-  if (diffs.length > SHOWN_DIFFS)
-    terminal.line(['dim', `--json has ${count(diffs.length - SHOWN_DIFFS, 'more diff')}.\n`]);
-}
 
 export function showImport(report: ImportReport, context: Context): void {
   const { applied, differences, takeover, changes, findings } = report;
@@ -58,7 +46,7 @@ function showParts({ dir, parts, changes, findings }: ImportReport, context: Con
     context,
   );
 
-  const skipped = new Set(findings.filter(({ severity }) => severity === 'error').map(({ file }) => file));
+  const skipped = new Set(errorsIn(findings).map(({ file }) => file));
   if (skipped.size > 0)
     terminal.line('\n', ['red', `Skipped ${count(skipped.size, 'file')}`], '; the errors are above.');
 }

@@ -3,12 +3,11 @@ import { BLOCK_NAME } from '../../build/installs.js';
 import { type Finding, hasErrors } from '../../core/findings.js';
 import { stringifyMarkdown } from '../../core/frontmatter.js';
 import { fingerprint } from '../../core/hash.js';
-import type { Mapping } from '../../core/mapping.js';
-import { mappingOf } from '../../core/mapping.js';
+import { type Mapping, mappingOf } from '../../core/mapping.js';
 import { decodeText, readText } from '../../core/text.js';
 import { stringifyYaml } from '../../core/yaml.js';
 import { SERVED } from '../../source/factory.js';
-import { parsePart } from '../../source/part.js';
+import { parsePart, VENDOR_KEYS } from '../../source/part.js';
 import { ACE_KEYS } from '../../source/part-schema.js';
 import { findBlock } from '../../sync/block.js';
 import { blockFingerprint, exactFingerprint, keyOf } from '../../sync/entries.js';
@@ -24,12 +23,6 @@ import { asRule, fromRulesync, ruleDialect, surfacesFor } from './rules.js';
 import { readData, readServers } from './servers.js';
 import { asSkill, readSkillArchive } from './skills.js';
 
-/** Keys that ACE reads on a skill, subagent or command in the sense that the tools give them. */
-const SHARED_KEYS: Record<string, string[]> = {
-  skill: ['name', 'description', 'paths'],
-  agent: ['name', 'description', 'memory'],
-  command: ['name', 'description'],
-};
 const SURFACE_KEYS = ['surfaces', 'exclude', 'overrides'];
 
 /** Undefined if the file is skipped, or is ACE's own. */
@@ -151,7 +144,7 @@ function located(piece: Piece, context: ImportContext): Piece {
     return !part || names.some((name) => name !== SERVED && !context.factory.surfaces.names.includes(name));
   };
   const isMisread = (key: string, value: unknown): boolean => {
-    if (!ACE_KEYS.includes(key) || kind === 'mcp' || SHARED_KEYS[kind]?.includes(key)) return false;
+    if (!ACE_KEYS.includes(key) || kind === 'mcp' || VENDOR_KEYS[kind].includes(key)) return false;
     if (kind === 'text') return source.format === 'note' && isUnreadable(key, value);
     return key !== 'verbatim' && (!SURFACE_KEYS.includes(key) || isUnreadable(key, value));
   };

@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, parse, relative, resolve } from 'node:path';
 import { BLOCK_NAME } from '../../build/installs.js';
 import { ignoredByGit } from '../../core/git.js';
+import { addTo } from '../../core/groups.js';
 import { scanMarkdown } from '../../core/markdown.js';
 import { expandHome, isInside, realPath, toPosix } from '../../core/paths.js';
 import { readText } from '../../core/text.js';
@@ -10,7 +11,6 @@ import { withBlock } from '../../sync/block.js';
 import { finding } from '../codes.js';
 import { recognise } from '../formats.js';
 import type { ImportContext, Piece, Source } from '../model.js';
-import { addTo } from '../proposal.js';
 import { readDocument, shielded } from './document.js';
 
 /** Claude Code follows four hops; what lies deeper never loaded. */
