@@ -1,9 +1,9 @@
 // Writes what is derived from the source: the JSON Schemas, the findings page and the tables of surfaces.
 // With --check it writes nothing, and fails if one of them is out of date.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname, isAbsolute, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { build } from 'esbuild';
+import { build } from 'rolldown';
 import { toJSONSchema } from 'zod/mini';
 import { guardTables } from './guard-table.mjs';
 import { code, manualTables, table } from './manual-tables.mjs';
@@ -29,7 +29,7 @@ const AREAS = {
 async function loadSource(areas) {
   const outfile = resolve('dist/generate.mjs');
   const modules = [
-    'source/config',
+    'source/config-schema',
     'source/part-schema',
     'tools/schema',
     'tools/registry',
@@ -41,12 +41,13 @@ async function loadSource(areas) {
     ...areas.map((area) => `export { codes as ${area}Codes } from './src/${area}/codes.ts';`),
   ].join('\n');
   await build({
-    stdin: { contents, resolveDir: '.' },
-    outfile,
-    bundle: true,
-    packages: 'external',
-    format: 'esm',
+    input: 'all',
+    plugins: [
+      { name: 'all', resolveId: (id) => (id === 'all' ? id : null), load: (id) => (id === 'all' ? contents : null) },
+    ],
+    external: (id) => id !== 'all' && /^[@a-z]/.test(id) && !isAbsolute(id),
     platform: 'node',
+    output: { file: outfile, codeSplitting: false },
   });
   return import(pathToFileURL(outfile)).finally(() => rmSync(outfile));
 }

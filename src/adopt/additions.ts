@@ -10,7 +10,7 @@ import { essence, nameFromHeading, orderAfter } from '../import/index.js';
 import { skillName } from '../render/view.js';
 import type { Factory } from '../source/factory.js';
 import { type Change, planWrite } from '../sync/plan.js';
-import { scopesOf } from '../tools/schema.js';
+import { scopesOf } from '../tools/surface.js';
 import type { Edit } from './edited.js';
 import type { Wishes } from './interpret.js';
 

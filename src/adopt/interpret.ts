@@ -13,7 +13,7 @@ import { isDataFormat } from '../render/data.js';
 import type { PartView } from '../render/model.js';
 import { homeOf } from '../source/kept.js';
 import type { Part } from '../source/part.js';
-import { isPerPart } from '../tools/schema.js';
+import { isPerPart } from '../tools/surface.js';
 import { type Attribution, attribute, type Splice } from './attribute.js';
 import { type codes, finding } from './codes.js';
 import type { Edit } from './edited.js';

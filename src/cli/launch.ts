@@ -1,9 +1,8 @@
 #!/usr/bin/env node
 // The program's entry. It is a file apart, since Node caches the compiled code only of what is loaded after this.
-import module from 'node:module';
+import { afterCompiling, useCompileCache } from './load.js';
 
-// Node 20 has no such cache, and its types do not know it.
-(module as { enableCompileCache?(): void }).enableCompileCache?.();
+useCompileCache();
 
 // A stream that failed stays closed. A reader such as `head` may leave early, which is no failure of the command.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -15,4 +14,5 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 process.stderr.on('error', () => {});
 
-void import('./main.js').then(({ main }) => main(process.argv));
+const { main } = afterCompiling(require)('./cli.cjs') as typeof import('./main.js');
+void main(process.argv);

@@ -1,56 +1,9 @@
-import * as z from 'zod/mini';
+import type * as z from 'zod/mini';
 import { finding } from './codes.js';
 import type { Finding } from './findings.js';
 import { type Mapping, mappingOf } from './mapping.js';
 import { didYouMean } from './names.js';
-import { isSafeRelative } from './paths.js';
-import { splitList } from './text.js';
 import type { YamlMapping } from './yaml.js';
-
-/** Editors show the description through the JSON Schemas. */
-export function optional<Schema extends z.ZodMiniType>(schema: Schema, description: string): z.ZodMiniOptional<Schema> {
-  return z.optional(schema).check(z.describe(description));
-}
-
-const scalar = z.union([z.string(), z.number()], 'text; put it in quotes');
-export const text = z.pipe(scalar, z.transform(String));
-export const lines = z.pipe(
-  z.union([scalar, z.array(scalar)], 'text, or a list of texts'),
-  z.transform((value) => [value].flat().map(String)),
-);
-export const commaList = z.pipe(
-  lines,
-  z.transform((items) => items.flatMap(splitList)),
-);
-export const names = z.pipe(
-  commaList,
-  z.transform((items) => [...new Set(items.map((item) => item.toLowerCase()))]),
-);
-export const flag = z.pipe(
-  z.union(
-    [z.boolean(), z.string().check(z.regex(/^(true|false|yes|no|on|off)$/i, '`true` or `false`'))],
-    '`true` or `false`',
-  ),
-  z.transform((value) => /^(true|yes|on)$/i.test(String(value))),
-);
-export const number = z.pipe(
-  z.union([z.number(), z.string().check(z.regex(/^[-+]?\d+(_\d{3})*(\.\d+)?$/, 'a number'))], 'a number'),
-  z.transform((value) => Number(String(value).replaceAll('_', ''))),
-);
-export const relativePath = z.pipe(
-  z.pipe(
-    text,
-    z.transform((path) => path.replaceAll('\\', '/').replace(/^(\.\/)+|(?<=.)\/+$/g, '')),
-  ),
-  z
-    .string()
-    .check(
-      z.refine(
-        (path) => path === '' || path === '.' || isSafeRelative(path),
-        'a relative path that stays inside its folder',
-      ),
-    ),
-);
 
 /** Forgives the case of known keys, and reads a known key with no value as absent. */
 export function tidyKeys(data: Mapping, known: readonly string[]): Mapping {
@@ -108,7 +61,7 @@ function expectation(issue: z.core.$ZodIssue): string {
 }
 
 function keysAt(schema: unknown, path: readonly PropertyKey[]): string[] {
-  const def = schema instanceof z.ZodMiniType ? (schema.def as unknown as Mapping) : {};
+  const def = mappingOf(mappingOf(schema).def);
   if (def.innerType) return keysAt(def.innerType, path);
   const shape = mappingOf(def.shape);
   return path.length === 0 ? Object.keys(shape) : keysAt(def.valueType ?? shape[String(path[0])], path.slice(1));

@@ -7,7 +7,7 @@ import { someOf } from '../core/text.js';
 import type { Canary, RenderedFile } from '../render/model.js';
 import { contentHash } from '../render/surface.js';
 import { matchPattern } from '../tools/pattern.js';
-import type { Output, Surface } from '../tools/schema.js';
+import type { Output, Surface } from '../tools/surface.js';
 import { finding } from './codes.js';
 
 /** Rendered, or read back from a disk or the API. */

@@ -3,7 +3,7 @@ import { type Finding, hasErrors, type Report } from '../core/findings.js';
 import { compareNatural } from '../core/names.js';
 import { count } from '../core/text.js';
 import type { FactoryOptions } from '../pipeline/types.js';
-import { isPerPart } from '../tools/schema.js';
+import { isPerPart } from '../tools/surface.js';
 import { finding } from './codes.js';
 import { promptOf, type Question, questionsOf } from './questions.js';
 import type { Delivered } from './records.js';

@@ -14,7 +14,7 @@ import { type Factory, loadFactory } from '../source/factory.js';
 import type { Area } from '../sync/area.js';
 import type { Ledger } from '../sync/ledger.js';
 import { planSync } from '../sync/reconcile.js';
-import type { Surface } from '../tools/schema.js';
+import type { Surface } from '../tools/surface.js';
 import { type Item, itemsOf } from './items.js';
 import { byName, type Delivered, deliveryOf, readRecords, type SurfaceRecord } from './records.js';
 

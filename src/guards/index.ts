@@ -4,7 +4,7 @@ import { follow } from '../core/paths.js';
 import { readText } from '../core/text.js';
 import type { Config } from '../source/config.js';
 import type { Part } from '../source/part.js';
-import type { Surface } from '../tools/schema.js';
+import type { Surface } from '../tools/surface.js';
 import { finding } from './codes.js';
 import type { GuardFile } from './files.js';
 import { GuardPlan, type GuardRow, toolOf } from './plan.js';

@@ -3,7 +3,7 @@ import type { Finding } from '../core/findings.js';
 import type { HookKeys } from '../source/guard-schema.js';
 import type { Part } from '../source/part.js';
 import type { Guards, HookDialect } from '../tools/guard-schema.js';
-import type { Surface } from '../tools/schema.js';
+import type { Surface } from '../tools/surface.js';
 import { finding } from './codes.js';
 import { GuardFiles } from './files.js';
 import { addScript, type Hook, hookCanCheck, scriptsOf } from './hook.js';

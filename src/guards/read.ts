@@ -5,7 +5,8 @@ import { follow } from '../core/paths.js';
 import { walk } from '../core/walk.js';
 import type { SettingsEntry } from '../sync/entries.js';
 import { parseData, valueIn } from '../tools/data.js';
-import { EFFECTS, type Effect, type Guards, type HookDialect, type RuleDialect } from '../tools/guard-schema.js';
+import type { Guards, HookDialect, RuleDialect } from '../tools/guard-schema.js';
+import { EFFECTS, type Effect } from '../tools/guard-terms.js';
 
 /** One of a tool's own rules. */
 export interface FoundRule {

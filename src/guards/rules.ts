@@ -5,7 +5,7 @@ import { split } from 'shlex';
 import type { Finding } from '../core/findings.js';
 import type { PermissionKeys } from '../source/guard-schema.js';
 import type { Keys, Part } from '../source/part.js';
-import { type Base, EFFECTS, type Effect, SUBJECTS, type Subject } from '../tools/guard-schema.js';
+import { type Base, EFFECTS, type Effect, SUBJECTS, type Subject } from '../tools/guard-terms.js';
 import { alternativesOf } from '../tools/pattern.js';
 import { finding } from './codes.js';
 

@@ -1,5 +1,6 @@
 import { join as joinWords } from 'shlex';
-import { type Effect, type RuleDialect, SUBJECTS, type Subject } from '../tools/guard-schema.js';
+import type { RuleDialect } from '../tools/guard-schema.js';
+import { type Effect, SUBJECTS, type Subject } from '../tools/guard-terms.js';
 import { type Target, targetOf } from './rules.js';
 
 // Tools give other characters a meaning in a rule, or expand them in their settings. The hook takes such rules.

@@ -10,7 +10,7 @@ import { dispatcherLine } from '../render/wording.js';
 import type { Factory } from '../source/factory.js';
 import { type Part, parsePart } from '../source/part.js';
 import { byPosition } from '../source/parts.js';
-import { isPerPart, type Surface } from '../tools/schema.js';
+import { isPerPart, type Surface } from '../tools/surface.js';
 import { finding } from './codes.js';
 import type { Proposal } from './model.js';
 import { admits, exclude, override, overridesOn, partFile, partText } from './proposal.js';

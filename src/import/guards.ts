@@ -13,8 +13,9 @@ import { spell, unspell } from '../guards/spelling.js';
 import type { HookKeys, PermissionKeys } from '../source/guard-schema.js';
 import type { Part } from '../source/part.js';
 import { jsonFingerprint, keyOf, type SettingsEntry } from '../sync/entries.js';
-import { EVENTS, type Guards } from '../tools/guard-schema.js';
-import type { Surface } from '../tools/schema.js';
+import type { Guards } from '../tools/guard-schema.js';
+import { EVENTS } from '../tools/guard-terms.js';
+import type { Surface } from '../tools/surface.js';
 
 /** A new permission or hook part. */
 export interface ImportedGuard {

@@ -6,8 +6,8 @@ import { isTranslated, markOf, ownHead, ownOutput, statesBody } from '../render/
 import { needOf } from '../render/view.js';
 import { BODY } from '../source/kept.js';
 import { type Part, parsePart } from '../source/part.js';
-import type { Surface } from '../tools/schema.js';
 import { writeServer } from '../tools/servers.js';
+import type { Surface } from '../tools/surface.js';
 import { keptAliases, sitePath } from './links.js';
 import type { ImportContext, Piece, Proposal } from './model.js';
 import { partText } from './proposal.js';

@@ -2,7 +2,8 @@ import { posix, relative } from 'node:path';
 import { thisMachine } from '../core/machine.js';
 import { isInside, toPosix } from '../core/paths.js';
 import { homeFolder, userPath } from '../tools/home.js';
-import { placesAt, readTool } from '../tools/read.js';
+import { placesAt } from '../tools/places.js';
+import { readTool } from '../tools/read.js';
 import type { Tool } from '../tools/tool.js';
 import type { ImportContext, Site, Source } from './model.js';
 

@@ -4,12 +4,12 @@ import type { Finding } from '../core/findings.js';
 import { didYouMean } from '../core/names.js';
 import { follow } from '../core/paths.js';
 import { decodeText } from '../core/text.js';
+import { isPlainName } from '../fetch/offers.js';
 import { finding } from './codes.js';
 import type { Layer } from './layer.js';
 import { findItem, listItems, locateLibrary, requireLibrary, unknownName } from './library.js';
 import { type LinkOptions, type LinkReport, link } from './link.js';
 import {
-  isPlainName,
   KINDS,
   type Kind,
   type ManifestEdits,

@@ -5,11 +5,12 @@ import { thisMachine, userFolder } from '../core/machine.js';
 import { didYouMean } from '../core/names.js';
 import { expandHome, follow, isInside, lstat, realPath } from '../core/paths.js';
 import { shell } from '../core/shell.js';
+import { isPlainName } from '../fetch/offers.js';
 import { readStored } from '../sync/stored.js';
 import { finding } from './codes.js';
 import { namesIn } from './files.js';
 import { globalLayer, hostFolders, hostTool, type Layer, linkFolders, namesKept } from './layer.js';
-import { FOLDERS, isPlainName, KINDS, type Kind, type Named, nounOf } from './manifest.js';
+import { FOLDERS, KINDS, type Kind, type Named, nounOf } from './manifest.js';
 
 export const CONFIG_VERSION = 1;
 const EXTENSIONS: Record<Kind, string[]> = { skill: [''], agent: ['.md'], mcp: ['.yaml', '.yml', '.json'] };

@@ -6,8 +6,6 @@ import { readText } from '../core/text.js';
 import { isPlainName } from '../fetch/offers.js';
 import { finding } from './codes.js';
 
-export { isPlainName };
-
 /** The kinds of part that a library holds. */
 export const KINDS = ['skill', 'agent', 'mcp'] as const;
 export type Kind = (typeof KINDS)[number];

@@ -11,6 +11,7 @@ import { follow, isInside, lstat, realPath } from '../core/paths.js';
 import { literalSecrets } from '../core/secrets.js';
 import { shell } from '../core/shell.js';
 import { count, readText, someOf } from '../core/text.js';
+import { isPlainName } from '../fetch/offers.js';
 import { buildLedger } from '../pipeline/plan-build.js';
 import { findFactory } from '../source/find.js';
 import { finding as syncFinding } from '../sync/codes.js';
@@ -35,7 +36,7 @@ import {
   writableLibrary,
 } from './library.js';
 import { link, planLink } from './link.js';
-import { fileNameOf, idOf, isPlainName, type Named, readManifests } from './manifest.js';
+import { fileNameOf, idOf, type Named, readManifests } from './manifest.js';
 import { lockedTools, skillPlaces } from './places.js';
 import { asideFolder } from './stock.js';
 import { planJournal, readJournal, type Step } from './undo.js';

@@ -7,7 +7,7 @@ import { follow, isInside, lstat, realPath, toPosix } from '../core/paths.js';
 import { decodeText } from '../core/text.js';
 import { addressOf, isCloned, withoutCredentials } from '../fetch/address.js';
 import { type Open, withSources } from '../fetch/fetcher.js';
-import { type Offer, offersIn } from '../fetch/offers.js';
+import { isPlainName, type Offer, offersIn } from '../fetch/offers.js';
 import { finding as syncFinding } from '../sync/codes.js';
 import type { Change, Plan } from '../sync/plan.js';
 import { transact, userStateDir } from '../sync/transact.js';
@@ -17,7 +17,7 @@ import { differences, digestAt, type ItemFile, readItem } from './files.js';
 import { namesKept } from './layer.js';
 import { homeFor, type Item, type Library, type LibraryOptions, writableLibrary } from './library.js';
 import { isDescribed } from './list.js';
-import { idOf, isPlainName, nounOf } from './manifest.js';
+import { idOf, nounOf } from './manifest.js';
 import { contentsOf, type Origin, planOrigins, readOrigins } from './origins.js';
 
 interface StockOptions extends LibraryOptions, WriteOptions {

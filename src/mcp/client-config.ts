@@ -10,8 +10,8 @@ import { skillName } from '../render/view.js';
 import { loadConfig } from '../source/config.js';
 import { homeFolder } from '../tools/home.js';
 import { Surfaces } from '../tools/registry.js';
-import type { Output, Surface } from '../tools/schema.js';
 import { serversAt, writeServer } from '../tools/servers.js';
+import type { Output, Surface } from '../tools/surface.js';
 import { finding } from './codes.js';
 
 interface ClientConfig extends Report {

@@ -13,14 +13,13 @@ import type { Config } from '../source/config.js';
 import type { Grant } from '../source/pack-grants.js';
 import {
   answers,
-  type LockedPack,
   PACK_LOCK_FILE,
   type PackLock,
   readPackLock,
   requestOf,
   serializePackLock,
 } from '../source/pack-lock.js';
-import type { PackSpec } from '../source/pack-schema.js';
+import type { LockedPack, PackSpec } from '../source/pack-schema.js';
 import { selectFrom } from '../source/pack-select.js';
 import { addressOfSpec, isReadInPlace, originOfSpec } from '../source/packs.js';
 import type { Part, Resource } from '../source/part.js';

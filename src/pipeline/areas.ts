@@ -13,7 +13,7 @@ import { type Entry, fingerprintOf, fingerprintsOf, keyOf, slotOf } from '../syn
 import type { Written } from '../sync/ledger.js';
 import { STATE_FOLDER } from '../sync/transact.js';
 import { homeFolder } from '../tools/home.js';
-import type { Surface } from '../tools/schema.js';
+import type { Surface } from '../tools/surface.js';
 import { finding } from './codes.js';
 import { fileEntry, type Installed, installedEntries } from './installs.js';
 import { asPeopleLaidOut } from './links.js';

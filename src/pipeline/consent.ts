@@ -1,6 +1,8 @@
 import { dirname, resolve } from 'node:path';
 import { type Consent, consentFile, runConsent, storedConsents } from '../core/boundary.js';
 import { expandHome, realPath } from '../core/paths.js';
+import { planWrite } from '../sync/plan.js';
+import { transact } from '../sync/transact.js';
 
 const VERSION = 1;
 
@@ -20,7 +22,6 @@ export async function withConsent<Result>(
 }
 
 async function remember(consents: Consent[]): Promise<void> {
-  const [{ planWrite }, { transact }] = await Promise.all([import('../sync/plan.js'), import('../sync/transact.js')]);
   await transact(dirname(consentFile()), () => {
     const text = JSON.stringify({ version: VERSION, allowed: [...storedConsents(), ...consents] }, null, 2);
     return { findings: [], changes: planWrite(consentFile(), `${text}\n`, [], { internal: true }) };

@@ -9,7 +9,7 @@ import { type Factory, loadFactory } from '../source/factory.js';
 import { findFactory } from '../source/find.js';
 import type { Part } from '../source/part.js';
 import { Surfaces } from '../tools/registry.js';
-import { isPerPart, type Limit, type Surface, scopesOf } from '../tools/schema.js';
+import { isPerPart, type Limit, type Surface, scopesOf } from '../tools/surface.js';
 import { Tools } from '../tools/tool.js';
 import { factoryDirOf } from './build.js';
 import type { LevelLayout } from './layout.js';

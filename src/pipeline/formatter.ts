@@ -5,7 +5,7 @@ import { readIfPresent } from '../core/files.js';
 import { follow, toPosix } from '../core/paths.js';
 import type { RenderedSurface } from '../render/model.js';
 import { matchPattern } from '../tools/pattern.js';
-import type { Surface } from '../tools/schema.js';
+import type { Surface } from '../tools/surface.js';
 import { LOCK_FILE } from './lock.js';
 import { OUTPUT_FOLDER } from './render-factory.js';
 

@@ -12,7 +12,7 @@ import { type Change, type Plan, planWrite, summarize } from '../sync/plan.js';
 import { STATE_FOLDER, transact } from '../sync/transact.js';
 import type { ChangeSummary, WriteOptions } from '../sync/types.js';
 import { Surfaces } from '../tools/registry.js';
-import type { Surface } from '../tools/schema.js';
+import type { Surface } from '../tools/surface.js';
 import { type Tool, Tools } from '../tools/tool.js';
 import { finding } from './codes.js';
 import { ignoreLines, usesPrettier } from './formatter.js';

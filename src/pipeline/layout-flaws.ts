@@ -4,8 +4,8 @@ import { passingKeys } from '../render/fields.js';
 import { canKeepManual, isManual, lostRestrictions } from '../render/restrictions.js';
 import type { Part } from '../source/part.js';
 import type { Place } from '../tools/places.js';
-import type { Output } from '../tools/schema.js';
 import { writeServer } from '../tools/servers.js';
+import type { Output } from '../tools/surface.js';
 import type { Tool } from '../tools/tool.js';
 import type { Option } from './layout-options.js';
 

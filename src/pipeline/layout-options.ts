@@ -11,7 +11,7 @@ import { namesOf } from '../render/view.js';
 import type { Factory } from '../source/factory.js';
 import type { Part } from '../source/part.js';
 import { type Place, placesAt } from '../tools/places.js';
-import { isPerPart, type Surface } from '../tools/schema.js';
+import { isPerPart, type Surface } from '../tools/surface.js';
 import type { Tool } from '../tools/tool.js';
 import { type Flaw, flawsOf } from './layout-flaws.js';
 

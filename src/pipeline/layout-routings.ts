@@ -6,7 +6,7 @@ import type { Factory } from '../source/factory.js';
 import type { SettingsEntry } from '../sync/entries.js';
 import { parseData, valueIn } from '../tools/data.js';
 import type { Place } from '../tools/places.js';
-import type { Limit, Surface } from '../tools/schema.js';
+import type { Limit, Surface } from '../tools/surface.js';
 import type { Tool } from '../tools/tool.js';
 import type { Route } from './layout.js';
 import { isOwnSurface, type Level, type Option, pathOf } from './layout-options.js';

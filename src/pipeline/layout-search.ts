@@ -1,5 +1,5 @@
 // Chooses among the options, by trying each set of the files that more than one tool reads.
-import { isPerPart } from '../tools/schema.js';
+import { isPerPart } from '../tools/surface.js';
 import type { Tool } from '../tools/tool.js';
 import { keepsManual } from './layout-flaws.js';
 import { type Group, isOwnSurface, type Level, type Option, type Reading } from './layout-options.js';

@@ -4,7 +4,7 @@ import { addTo } from '../core/groups.js';
 import type { Routing } from '../render/model.js';
 import { isManual } from '../render/restrictions.js';
 import type { Factory } from '../source/factory.js';
-import { isPerPart } from '../tools/schema.js';
+import { isPerPart } from '../tools/surface.js';
 import type { Tool } from '../tools/tool.js';
 import { layoutFindings } from './layout-findings.js';
 import { type Group, groupsOf, type Level, lineGroup, type Option } from './layout-options.js';

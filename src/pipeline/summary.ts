@@ -4,7 +4,7 @@ import { droppedKeys } from '../render/restrictions.js';
 import type { Factory } from '../source/factory.js';
 import type { Part } from '../source/part.js';
 import type { ChangeSummary } from '../sync/types.js';
-import { isPerPart } from '../tools/schema.js';
+import { isPerPart } from '../tools/surface.js';
 import type { Tool } from '../tools/tool.js';
 import type { Route } from './layout.js';
 import { lackOf, placeName } from './layout-findings.js';

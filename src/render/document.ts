@@ -1,6 +1,6 @@
 import { stringifyMarkdown } from '../core/frontmatter.js';
 import type { Mapping } from '../core/mapping.js';
-import { isPerPart } from '../tools/schema.js';
+import { isPerPart } from '../tools/surface.js';
 import { finding } from './codes.js';
 import { dataText, isDataFormat } from './data.js';
 import { fieldsOf, frontmatterOf } from './fields.js';

@@ -3,7 +3,7 @@ import { isMapping, type Mapping } from '../core/mapping.js';
 import { didYouMean } from '../core/names.js';
 import { oneLine } from '../core/text.js';
 import { stringifyYaml } from '../core/yaml.js';
-import { isPerPart, type Output } from '../tools/schema.js';
+import { isPerPart, type Output } from '../tools/surface.js';
 import { finding } from './codes.js';
 import { nameIn } from './form.js';
 import { globList, globsOf } from './globs.js';

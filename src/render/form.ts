@@ -2,7 +2,7 @@ import { KINDS } from '../core/kinds.js';
 import type { Config } from '../source/config.js';
 import type { Part } from '../source/part.js';
 import { fillPattern } from '../tools/pattern.js';
-import { type Need, type Output, type Surface, TEXT_NEEDS } from '../tools/schema.js';
+import { type Need, type Output, type Surface, TEXT_NEEDS } from '../tools/surface.js';
 import { keysOn } from './bodies.js';
 import type { PartView } from './model.js';
 import { canKeepManual, isManual } from './restrictions.js';

@@ -1,6 +1,6 @@
 import braces from 'braces';
 import { messageOf } from '../core/text.js';
-import type { Output } from '../tools/schema.js';
+import type { Output } from '../tools/surface.js';
 import { finding } from './codes.js';
 import type { PartView, RenderContext } from './model.js';
 

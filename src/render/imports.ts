@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { finding as sourceFinding } from '../source/codes.js';
 import { placesAt } from '../tools/places.js';
-import { isPerPart } from '../tools/schema.js';
+import { isPerPart } from '../tools/surface.js';
 import { Tools } from '../tools/tool.js';
 import { finding } from './codes.js';
 import { isKept, withoutImported } from './kept.js';

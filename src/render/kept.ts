@@ -11,7 +11,7 @@ import { BODY, homeOf, type Kept } from '../source/kept.js';
 import type { Keys, Part } from '../source/part.js';
 import { ACE_KEYS } from '../source/part-schema.js';
 import { matchPattern } from '../tools/pattern.js';
-import { isPerPart, type Need, type Output, type Surface } from '../tools/schema.js';
+import { isPerPart, type Need, type Output, type Surface } from '../tools/surface.js';
 import { keysOn } from './bodies.js';
 import { isDataFormat } from './data.js';
 import type { Draft, PartView, RenderContext } from './model.js';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { count, digits, roughTokens, someOf } from '../core/text.js';
-import { isPerPart, type Limit } from '../tools/schema.js';
+import { isPerPart, type Limit } from '../tools/surface.js';
 import { finding } from './codes.js';
 import { isKept } from './kept.js';
 import type { RenderContext, RenderedFile, Size } from './model.js';

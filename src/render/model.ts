@@ -6,7 +6,7 @@ import type { Kept } from '../source/kept.js';
 import type { Part } from '../source/part.js';
 import type { Settings } from '../source/part-schema.js';
 import type { SettingsEntry } from '../sync/entries.js';
-import type { Limit, Need, Output, Surface } from '../tools/schema.js';
+import type { Limit, Need, Output, Surface } from '../tools/surface.js';
 import type { Templates } from './templates.js';
 
 export interface Canary {

@@ -3,7 +3,7 @@ import { finding as coreFinding } from '../core/codes.js';
 import { toPosix } from '../core/paths.js';
 import { refusedOnWindows } from '../core/portable.js';
 import type { Part } from '../source/part.js';
-import { isPerPart, type Output } from '../tools/schema.js';
+import { isPerPart, type Output } from '../tools/surface.js';
 import { keysOn } from './bodies.js';
 import { finding } from './codes.js';
 import { type Form, formOf, formsFor, isGuard, lacksFormFor, needOn, nounOf, pathIn } from './form.js';

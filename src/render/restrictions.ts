@@ -2,7 +2,7 @@ import type { Finding } from '../core/findings.js';
 import type { PartKind } from '../core/kinds.js';
 import type { Mapping } from '../core/mapping.js';
 import type { Keys, Part } from '../source/part.js';
-import type { Output } from '../tools/schema.js';
+import type { Output } from '../tools/surface.js';
 import { finding } from './codes.js';
 import { dataText } from './data.js';
 import type { Draft, PartView, RenderContext, RenderedFile } from './model.js';

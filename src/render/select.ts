@@ -1,6 +1,6 @@
 import picomatch from 'picomatch';
 import type { Part } from '../source/part.js';
-import { type Surface, scopesOf } from '../tools/schema.js';
+import { type Surface, scopesOf } from '../tools/surface.js';
 import { keysOn } from './bodies.js';
 
 type Refusal = (part: Part) => string | undefined;

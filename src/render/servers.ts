@@ -1,6 +1,6 @@
 import type { Mapping } from '../core/mapping.js';
-import type { Output } from '../tools/schema.js';
 import { type Loss, serversAt, writeServer } from '../tools/servers.js';
+import type { Output } from '../tools/surface.js';
 import { finding } from './codes.js';
 import { keptServer } from './kept.js';
 import type { Draft, PartView, RenderContext, RenderedFile } from './model.js';

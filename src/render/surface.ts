@@ -1,7 +1,7 @@
 import { addTo } from '../core/groups.js';
 import { fingerprint, hashOf } from '../core/hash.js';
 import { count } from '../core/text.js';
-import { isPerPart } from '../tools/schema.js';
+import { isPerPart } from '../tools/surface.js';
 import { finding } from './codes.js';
 import { documentRenderer } from './document.js';
 import { applyImports } from './imports.js';

@@ -3,7 +3,7 @@ import { STAMP_LABEL } from '../core/hash.js';
 import type { Mapping } from '../core/mapping.js';
 import { scanMarkdown } from '../core/markdown.js';
 import { toPosix } from '../core/paths.js';
-import { isPerPart } from '../tools/schema.js';
+import { isPerPart } from '../tools/surface.js';
 import type { Draft, RenderContext } from './model.js';
 import type { Outline } from './outline.js';
 import { dispatcherLine } from './wording.js';

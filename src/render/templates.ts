@@ -1,4 +1,5 @@
 import Handlebars from 'handlebars';
+import runtime from 'handlebars/runtime.js';
 import type { Finding } from '../core/findings.js';
 import { isMapping, type Mapping } from '../core/mapping.js';
 import { didYouMean } from '../core/names.js';
@@ -34,7 +35,7 @@ export class TemplateError extends Error {
 
 /** The built-in templates, and the factory's own in their place. Each is also a partial of the others. */
 export class Templates {
-  readonly #engine = Handlebars.create();
+  readonly #engine = (runtime as typeof Handlebars).create();
   readonly #sources = new Map<string, TemplateSource>();
   readonly #compiled = new Map<string, Handlebars.TemplateDelegate>();
 
@@ -47,7 +48,7 @@ export class Templates {
       const source = { text: readText(file, findings) ?? '', file, firstLine: 1 };
       this.#sources.set(name, source);
       this.#engine.registerPartial(name, this.#compile(source.text.replace(/(?<!\n)$/, '\n')));
-      if (own.has(name)) this.#guarded(source, findings, () => void this.#engine.parse(source.text));
+      if (own.has(name)) this.#guarded(source, findings, () => void Handlebars.parse(source.text));
     }
   }
 
@@ -70,10 +71,16 @@ export class Templates {
     let template = this.#compiled.get(text);
     if (!template) {
       const prebuilt = compiledTemplates.get(text)?.();
-      template = prebuilt ? this.#engine.template(prebuilt) : this.#engine.compile(text, OPTIONS);
+      template = prebuilt ? this.#engine.template(prebuilt) : this.#withCompiler().compile(text, OPTIONS);
       this.#compiled.set(text, template);
     }
     return template;
+  }
+
+  /** The built-in templates need only Handlebars' runtime, which loads faster. */
+  #withCompiler(): typeof Handlebars {
+    const { helpers, partials } = this.#engine;
+    return Object.assign(Handlebars.create(), { helpers, partials });
   }
 
   #guarded(source: TemplateSource, findings: Finding[], run: () => string | undefined): string | undefined {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { isMapping, type Mapping } from '../core/mapping.js';
-import { isPerPart } from '../tools/schema.js';
+import { isPerPart } from '../tools/surface.js';
 import { finding } from './codes.js';
 import type { Draft, RenderContext, RenderedFile } from './model.js';
 

@@ -6,7 +6,7 @@ import { oneLine } from '../core/text.js';
 import type { Factory } from '../source/factory.js';
 import type { Part } from '../source/part.js';
 import type { Settings } from '../source/part-schema.js';
-import type { Need } from '../tools/schema.js';
+import type { Need } from '../tools/surface.js';
 import { bodyRenderer, keysOn } from './bodies.js';
 import { keptOn, withoutKeptImports } from './kept.js';
 import type { Canary, PartView } from './model.js';

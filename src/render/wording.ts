@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { oneLine, splitList } from '../core/text.js';
 import type { Config } from '../source/config.js';
-import type { Surface } from '../tools/schema.js';
+import type { Surface } from '../tools/surface.js';
 import type { Draft, PartView } from './model.js';
 import { isManual } from './restrictions.js';
 

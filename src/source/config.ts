@@ -1,42 +1,17 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import * as z from 'zod/mini';
 import { type Boundary, NESTED_FOLDER } from '../core/boundary.js';
 import type { Finding } from '../core/findings.js';
 import type { Mapping } from '../core/mapping.js';
 import { follow } from '../core/paths.js';
+import { rememberedWithFindings } from '../core/record.js';
 import { readText } from '../core/text.js';
-import { flag, names, type Origin, optional, relativePath, text, tidyKeys, validate } from '../core/validate.js';
+import { type Origin, tidyKeys, validate } from '../core/validate.js';
 import { parseYaml } from '../core/yaml.js';
 import { finding } from './codes.js';
+import { configSchema, type WrittenConfig } from './config-schema.js';
 import { confineFactory, confineRoot } from './confine.js';
 import { CONFIG_FILE, isFolder } from './find.js';
-import { type PackSpec, packsSchema } from './pack-schema.js';
-
-export const configSchema = z.strictObject({
-  name: optional(text, 'Names the bundled context skill (<name>-context) and the plugin. Default: project.'),
-  description: optional(text, 'The description of the bundled context skill.'),
-  tools: optional(names, 'The tools that people use here. ACE chooses and installs the files that each needs.'),
-  surfaces: optional(names, 'The surfaces to build.'),
-  install: optional(names, 'The surfaces that `ace build` also writes to their place in the repository.'),
-  root: optional(text, 'The repository, relative to the factory.'),
-  packs: optional(packsSchema, 'Parts from other repositories, by a name of your choice.'),
-  global: optional(
-    names,
-    'In a personal factory: the skills and subagents that are on in every repository. The rest are only in the library.',
-  ),
-  vars: optional(z.record(z.string(), z.unknown()), 'Values for templates, as {{vars.NAME}}.'),
-  stamp: optional(flag, '`false` leaves version stamps out.'),
-  block: optional(names, 'Surfaces whose root file people also write in: ACE owns one marked block of it.'),
-  keep: optional(names, 'Surfaces of which only the files that parts name in `kept` are installed.'),
-  links: optional(
-    z.record(relativePath, relativePath),
-    'Links that people made, each with where it leads. ACE leaves them, and writes at their targets.',
-  ),
-  imports: optional(
-    z.record(z.string(), z.string()),
-    "A surface whose root file imports another's, as in `claude-code: agents-md`.",
-  ),
-});
+import type { PackSpec } from './pack-schema.js';
 
 export interface Config extends Origin {
   name: string;
@@ -74,9 +49,7 @@ export function loadConfig(dir: string, findings: Finding[]): Config {
       finding('invalid-value', 'ACE reads ace.yaml, not ace.yml.', { file: join(dir, 'ace.yml'), hint: 'Rename it.' }),
     );
 
-  const written: z.output<typeof configSchema> = {};
-  for (const [key, value] of Object.entries(tidyKeys(yaml?.data ?? {}, Object.keys(configSchema.shape))))
-    Object.assign(written, validate(configSchema, { [key]: value }, origin, findings));
+  const written = rememberedWithFindings(`config ${source}`, findings, (own) => validKeys(yaml?.data, origin, own));
   const root = resolve(
     dir,
     written.root?.replaceAll('\\', '/') ?? (basename(dir) === NESTED_FOLDER ? dirname(dir) : '.'),
@@ -108,4 +81,11 @@ export function loadConfig(dir: string, findings: Finding[]): Config {
     imports,
     isBroken: !yaml && follow(file) !== undefined,
   };
+}
+
+function validKeys(data: Mapping | undefined, origin: Origin, findings: Finding[]): WrittenConfig {
+  const valid: WrittenConfig = {};
+  for (const [key, value] of Object.entries(tidyKeys(data ?? {}, Object.keys(configSchema.shape))))
+    Object.assign(valid, validate(configSchema, { [key]: value }, origin, findings));
+  return valid;
 }

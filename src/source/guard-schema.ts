@@ -1,9 +1,6 @@
 import * as z from 'zod/mini';
-import { finding } from '../core/codes.js';
-import type { Finding } from '../core/findings.js';
-import type { Mapping } from '../core/mapping.js';
-import { commaList, flag, lines, names, number, type Origin, optional, relativePath, text } from '../core/validate.js';
-import { ACTIONS, EVENTS } from '../tools/guard-schema.js';
+import { commaList, flag, lines, names, number, optional, relativePath, text } from '../core/schema.js';
+import { ACTIONS, EVENTS } from '../tools/guard-terms.js';
 
 /** A comma in a member of a list is part of a name. */
 const items = z.union([z.array(text), commaList], 'text, or a list of texts');
@@ -56,19 +53,3 @@ export const hookShape = {
 
 export type PermissionKeys = z.output<z.ZodMiniObject<typeof permissionShape>>;
 export type HookKeys = z.output<z.ZodMiniObject<typeof hookShape>>;
-
-/** What the schema cannot require, since an override gives only some of the keys. */
-export function checkHook({ keys, file, lineOf }: Origin & { keys: Mapping }, findings: Finding[]): void {
-  const hook: HookKeys = keys;
-  if (!hook.event || Boolean(hook.run?.trim()) === Boolean(hook.native))
-    findings.push(
-      finding('invalid-value', 'A hook needs an `event`, and either `run` or `native`.', { file, line: 1 }),
-    );
-  else if (hook.for && !hook.event.endsWith('-tool'))
-    findings.push(finding('invalid-value', '`for` needs before-tool or after-tool.', { file, line: lineOf('for') }));
-}
-
-/** Whether a permission part holds an `allow`, for every tool or under `overrides`. */
-export function grants(part: { keys: Mapping; overrides: Map<string, { keys: Mapping }> }): boolean {
-  return [part, ...part.overrides.values()].some(({ keys }) => keys.allow);
-}

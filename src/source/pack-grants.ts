@@ -2,7 +2,6 @@ import { posix } from 'node:path';
 import { fingerprint, hashOf } from '../core/hash.js';
 import { KINDS } from '../core/kinds.js';
 import type { Mapping } from '../core/mapping.js';
-import { grants as allows } from './guard-schema.js';
 import type { Keys, Part } from './part.js';
 
 /** Keys of a skill, a subagent or a command that start a program or spare it a question, in any tool's spelling. */
@@ -37,7 +36,8 @@ function grants(part: Part, [key, value]: [string, unknown]): boolean {
 }
 
 export function grantOf(part: Part): Grant | undefined {
-  if (KINDS[part.kind].runs && !runsWhole(part) && !allows(part)) return undefined;
+  const allows = [part, ...part.overrides.values()].some(({ keys }) => keys.allow);
+  if (part.kind === 'permission' && !allows) return undefined;
   const granting = ({ keys }: Keys): Mapping =>
     Object.fromEntries(Object.entries(keys).filter((entry) => grants(part, entry)));
   const bySurface = [...part.overrides]

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import * as z from 'zod/mini';
 import { readBytes } from '../core/files.js';
 import type { Finding } from '../core/findings.js';
 import { fingerprint } from '../core/hash.js';
@@ -10,30 +9,11 @@ import { walk } from '../core/walk.js';
 import { withoutCredentials } from '../fetch/address.js';
 import { readStored } from '../sync/stored.js';
 import type { PackSpec } from './pack-schema.js';
+import { type LockedPack, lockedSchema } from './pack-schema.js';
 
 export const PACK_LOCK_FILE = 'packs.lock';
 const VERSION = 1;
 
-const text = z.optional(z.string());
-const list = z.optional(z.array(z.string()));
-const hashes = z.optional(z.record(z.string(), z.string()));
-const lockedSchema = z.object({
-  source: z.string(),
-  ref: text,
-  commit: text,
-  path: text,
-  only: list,
-  except: list,
-  tags: list,
-  /** The pack's own values for its templates. */
-  vars: z.optional(z.record(z.string(), z.unknown())),
-  /** The copy, by path. A pack that is read in place has none. */
-  files: hashes,
-  /** What may run or grant, by id. */
-  accepted: hashes,
-});
-
-export type LockedPack = z.output<typeof lockedSchema>;
 export type PackLock = Map<string, LockedPack>;
 
 export function readPackLock(factoryDir: string, findings: Finding[]): PackLock {

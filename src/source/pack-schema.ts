@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { commaList, names, optional, relativePath, text } from '../core/validate.js';
+import { commaList, names, optional, relativePath, text } from '../core/schema.js';
 
 const packSchema = z.strictObject({
   from: text.check(z.describe('A git URL, a folder or a zip. `#REF` after it names a branch, a tag or a commit.')),
@@ -22,6 +22,27 @@ export const packsSchema = z.record(
   z.string(),
   z.union([sourceOnly, packSchema], 'a source, or `from` with any of `path`, `only`, `except`, `tags` and `vars`'),
 );
+
+const maybe = z.optional(z.string());
+const list = z.optional(z.array(z.string()));
+const hashes = z.optional(z.record(z.string(), z.string()));
+export const lockedSchema = z.object({
+  source: z.string(),
+  ref: maybe,
+  commit: maybe,
+  path: maybe,
+  only: list,
+  except: list,
+  tags: list,
+  /** The pack's own values for its templates. */
+  vars: z.optional(z.record(z.string(), z.unknown())),
+  /** The copy, by path. A pack that is read in place has none. */
+  files: hashes,
+  /** What may run or grant, by id. */
+  accepted: hashes,
+});
+
+export type LockedPack = z.output<typeof lockedSchema>;
 
 /** Where a part that is not the factory's own comes from. ACE never edits such a part. */
 export interface PackOrigin {

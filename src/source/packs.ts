@@ -12,8 +12,8 @@ import { type Address, addressOf, isCloned, withoutCredentials } from '../fetch/
 import { finding } from '../fetch/codes.js';
 import type { Config } from './config.js';
 import { type Grant, grantOf, withoutGrant } from './pack-grants.js';
-import { answers, copyFolder, hashesIn, type LockedPack, type PackLock, readPackLock, requestOf } from './pack-lock.js';
-import type { PackOrigin, PackSpec } from './pack-schema.js';
+import { answers, copyFolder, hashesIn, type PackLock, readPackLock, requestOf } from './pack-lock.js';
+import type { LockedPack, PackOrigin, PackSpec } from './pack-schema.js';
 import { aboutPackPart, selectFrom } from './pack-select.js';
 import type { Part } from './part.js';
 import { byPosition, loadParts } from './parts.js';

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import type { PartKind } from '../core/kinds.js';
-import { commaList, flag, lines, names, number, optional, relativePath, text } from '../core/validate.js';
+import { commaList, flag, lines, names, number, optional, relativePath, text } from '../core/schema.js';
 import { hookShape, permissionShape } from './guard-schema.js';
-import { keptSchema } from './kept.js';
+import { keptSchema } from './kept-schema.js';
 
 const selection = {
   description: optional(text, 'One sentence on what it holds. A tool reads it to decide whether to load the rest.'),

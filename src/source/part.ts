@@ -10,7 +10,7 @@ import { lineAt } from '../core/text.js';
 import { type Origin, tidyKeys, validate } from '../core/validate.js';
 import { parseYaml } from '../core/yaml.js';
 import { finding } from './codes.js';
-import { checkHook } from './guard-schema.js';
+import type { HookKeys } from './guard-schema.js';
 import type { PackOrigin } from './pack-schema.js';
 import { ACE_KEYS, DATA_SCHEMAS, frontmatterSchema, SELECTION_KEYS, type Settings } from './part-schema.js';
 
@@ -227,4 +227,15 @@ function checkServer({ keys, overrides, file, lineOf }: Part, findings: Finding[
       const message = `\`${field}\` seems to hold a secret, and it would be copied into the outputs.`;
       findings.push(finding('literal-secret', message, { file, line: lineOf(...field.split(/[.[\]]/)) }));
     }
+}
+
+/** What the schema cannot require, since an override gives only some of the keys. */
+function checkHook({ keys, file, lineOf }: Part, findings: Finding[]): void {
+  const hook: HookKeys = keys;
+  if (!hook.event || Boolean(hook.run?.trim()) === Boolean(hook.native))
+    findings.push(
+      finding('invalid-value', 'A hook needs an `event`, and either `run` or `native`.', { file, line: 1 }),
+    );
+  else if (hook.for && !hook.event.endsWith('-tool'))
+    findings.push(finding('invalid-value', '`for` needs before-tool or after-tool.', { file, line: lineOf('for') }));
 }

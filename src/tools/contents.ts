@@ -6,8 +6,8 @@ import { digits, oneLine } from '../core/text.js';
 import { parseData, valueIn } from './data.js';
 import type { Listed } from './disk.js';
 import { fieldWith, needOf, type Place } from './places.js';
-import type { TextNeed } from './schema.js';
 import { readServer, serversAt } from './servers.js';
+import type { TextNeed } from './surface.js';
 
 /** What a tool makes of a file, or of one server in it. */
 export interface Contents {

@@ -1,13 +1,6 @@
 import * as z from 'zod/mini';
-import { lines, optional, relativePath, text } from '../core/validate.js';
-
-/** Strictest first. */
-export const EFFECTS = ['deny', 'ask', 'allow'] as const;
-export const SUBJECTS = ['commands', 'read', 'edit', 'web', 'mcp'] as const;
-export const EVENTS = ['start', 'prompt', 'before-tool', 'after-tool', 'stop', 'end'] as const;
-export const ACTIONS = ['shell', 'edit', 'read', 'web', 'mcp'] as const;
-/** Where a path starts. `anywhere` is any folder of the repository. */
-const BASES = ['root', 'anywhere', 'home', 'disk'] as const;
+import { lines, optional, relativePath, text } from '../core/schema.js';
+import { ACTIONS, BASES, EFFECTS, EVENTS, SUBJECTS } from './guard-terms.js';
 
 const mapping = z.record(z.string(), z.unknown());
 const subject = z.enum(SUBJECTS);
@@ -89,8 +82,3 @@ export const guards = z.strictObject({
 export type Guards = z.output<typeof guards>;
 export type RuleDialect = z.output<typeof rules>;
 export type HookDialect = z.output<typeof hooks>;
-export type Effect = (typeof EFFECTS)[number];
-export type Subject = (typeof SUBJECTS)[number];
-export type HookEvent = (typeof EVENTS)[number];
-export type Action = (typeof ACTIONS)[number];
-export type Base = (typeof BASES)[number];

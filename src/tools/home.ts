@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { type Machine, pathsOn, thisMachine } from '../core/machine.js';
 import { follow } from '../core/paths.js';
 import { matchPattern } from './pattern.js';
-import type { Surface } from './schema.js';
+import type { Surface } from './surface.js';
 
 /** The folder under which a home surface installs, or undefined if it names none for this system. */
 export function homeFolder({ install }: Surface, machine: Machine = thisMachine()): string | undefined {

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { commaList, lines, names, optional, relativePath } from '../core/validate.js';
-import { dialect } from './dialect.js';
+import { commaList, lines, names, optional, relativePath } from '../core/schema.js';
+import { dialect } from './dialect-schema.js';
 
 export const output = z.strictObject({
   path: relativePath.check(z.describe('May hold {name} or {id} (one file a part), {dir} and {factory}.')),

@@ -2,10 +2,10 @@ import { posix } from 'node:path';
 import type * as z from 'zod/mini';
 import type { Mapping } from '../core/mapping.js';
 import { splitList } from '../core/text.js';
-import type { Dialect } from './dialect.js';
+import type { Dialect } from './dialect-schema.js';
 import { alternativesOf, fillPattern, matchPattern, patternBase } from './pattern.js';
 import type { place } from './reads-schema.js';
-import { isPerPart, type Output, type Surface, TEXT_NEEDS, type TextNeed } from './schema.js';
+import { isPerPart, type Output, type Surface, TEXT_NEEDS, type TextNeed } from './surface.js';
 
 type Stated = z.output<typeof place>;
 export type PlaceKind = Stated['as'];

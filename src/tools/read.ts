@@ -9,8 +9,6 @@ import { alternativesOf, patternBase } from './pattern.js';
 import { type Place, type PlaceKind, placesAt } from './places.js';
 import type { Tool } from './tool.js';
 
-export { needOf, placesAt } from './places.js';
-
 /** One file, or one server of a settings file, as a tool sees it. It loads unless it is `skipped`. */
 export interface Found extends Contents {
   place: Place;

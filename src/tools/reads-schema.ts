@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { commaList, lines, names, number, optional, text } from '../core/validate.js';
-import { dialect } from './dialect.js';
+import { commaList, lines, names, number, optional, text } from '../core/schema.js';
+import { dialect } from './dialect-schema.js';
 
 export const evidence = z.enum(['observed', 'documented', 'unverified']);
 const mapping = z.record(z.string(), z.unknown());

@@ -2,7 +2,7 @@ import type { Finding } from '../core/findings.js';
 import { didYouMean } from '../core/names.js';
 import type { Origin } from '../core/validate.js';
 import { finding } from './codes.js';
-import { isPerPart, type Surface } from './schema.js';
+import { isPerPart, type Surface } from './surface.js';
 
 /** What is wrong between the keys of a surface, each of which is valid alone. */
 export function checkReferences(surface: Surface, { file, lineOf }: Origin): Finding[] {

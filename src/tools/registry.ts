@@ -12,7 +12,8 @@ import { type Origin, validate } from '../core/validate.js';
 import { parseYaml, type YamlMapping } from '../core/yaml.js';
 import { finding } from './codes.js';
 import { checkReferences } from './references.js';
-import { type Definition, type Surface, surfaceSchema } from './schema.js';
+import { surfaceSchema } from './schema.js';
+import type { Definition, Surface } from './surface.js';
 
 type Where = Pick<Finding, 'file' | 'line'>;
 

@@ -1,16 +1,8 @@
 import * as z from 'zod/mini';
-import type { PartKind } from '../core/kinds.js';
-import { commaList, names, number, optional, text } from '../core/validate.js';
+import { commaList, names, number, optional, text } from '../core/schema.js';
 import { guards } from './guard-schema.js';
 import { output } from './output-schema.js';
 import { aliases, evidence, reads } from './reads-schema.js';
-
-export type { Dialect } from './dialect.js';
-
-export const TEXT_NEEDS = ['always', 'paths', 'topic', 'manual'] as const;
-export type TextNeed = (typeof TEXT_NEEDS)[number];
-/** When a text part is needed, or else the part's kind. */
-export type Need = TextNeed | Exclude<PartKind, 'text'>;
 
 const form = (what: string): z.ZodMiniOptional<z.ZodMiniString> =>
   optional(z.string(), `The output for ${what}, or \`skip\`.`);
@@ -26,7 +18,7 @@ const forms = z.strictObject({
   memory: form('the `memory` facts of any part'),
 });
 
-const limit = z.strictObject({
+export const limit = z.strictObject({
   of: commaList.check(z.describe('The outputs that it measures.')),
   max: number.check(z.describe('The most that is allowed.')),
   unit: z.enum(['bytes', 'characters', 'lines', 'tokens', 'files']),
@@ -92,23 +84,3 @@ export const surfaceSchema = z.strictObject({
   live: optional(z.boolean(), 'The tool reads dist-context itself, so after the first delivery a build is enough.'),
   notLoaded: optional(text, 'The likely cause when a probe finds that delivered context did not load.'),
 });
-
-export type Output = z.output<typeof output>;
-export type Limit = z.output<typeof limit>;
-export type Reads = z.output<typeof reads>;
-type Forms = Partial<Record<Need | 'memory', string>>;
-export type Definition = z.output<typeof surfaceSchema>;
-export type Surface = Omit<Definition, 'forms' | 'personal'> & {
-  name: string;
-  file: string;
-  forms: Forms;
-  personal?: Forms;
-};
-
-export function isPerPart({ path }: Output): boolean {
-  return /\{(name|id)\}/.test(path);
-}
-
-export function scopesOf({ select, kind }: Surface): ('project' | 'global')[] {
-  return select?.scope ? [select.scope].flat() : kind === 'chat' ? ['project', 'global'] : ['project'];
-}

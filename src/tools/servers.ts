@@ -1,9 +1,7 @@
 // Servers in ACE's shape are Claude Code's, with `disabled: true` for one that is off. Each dialect is read and written here.
 import { isMapping, type Mapping, mappingOf } from '../core/mapping.js';
 import type { McpServer } from '../core/mcp-server.js';
-import type { Dialect, Transport } from './dialect.js';
-
-export { serversAt } from './dialect.js';
+import type { Dialect, Transport } from './dialect-schema.js';
 
 const COMMON_KEYS = ['command', 'args', 'env', 'url', 'headers'];
 const VARIABLE = /\$\{(?:env:)?([A-Za-z_]\w*)(:-[^}]*)?\}/g;
@@ -21,6 +19,11 @@ export interface Loss {
   kind: 'variable' | 'key' | 'disabled' | 'transport';
   key: string;
   message: string;
+}
+
+/** The keys that lead to the servers in the tool's file. */
+export function serversAt({ parent }: Pick<Dialect, 'parent'> = {}): string[] {
+  return [parent ?? 'mcpServers'];
 }
 
 export function transportOf({ type, url }: McpServer): Transport {

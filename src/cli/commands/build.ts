@@ -1,15 +1,15 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Finding } from '../../core/findings.js';
+import { runPlan } from '../../pipeline/build.js';
+import { check } from '../../pipeline/check.js';
 import type { BuildRequest } from '../../pipeline/request.js';
 import type { BuildReport } from '../../pipeline/types.js';
+import { findFactory } from '../../source/find.js';
 import { addCommand, type Context, contextOf, respond } from '../command.js';
+import { showBuild, showCheck } from '../show/build.js';
 
 async function run(command: Command, mode: BuildRequest['mode'], surfaces: string[]): Promise<void> {
-  const [{ runPlan }, { showBuild }] = await Promise.all([
-    import('../../pipeline/build.js'),
-    import('../show/build.js'),
-  ]);
   const isGlobal = command.opts<{ global?: true }>().global;
   if (mode !== 'build' && !isGlobal && surfaces.length === 0) command.error('error: name a surface, or pass --global');
   const work = async (context: Context): Promise<BuildReport> => {
@@ -26,10 +26,7 @@ async function run(command: Command, mode: BuildRequest['mode'], surfaces: strin
 }
 
 async function watch(command: Command, surfaces: string[]): Promise<void> {
-  const [{ findFactory }, { watchFactory }] = await Promise.all([
-    import('../../source/find.js'),
-    import('../../pipeline/watch.js'),
-  ]);
+  const { watchFactory } = await import('../../pipeline/watch.js');
   const { cwd, json, terminal } = contextOf(command);
   const dir = findFactory(cwd);
   if (!dir) return run(command, 'build', surfaces);
@@ -76,10 +73,6 @@ export function registerBuild(program: Command): void {
     summary: 'exit 1, with a diff, if an output or the lock is stale',
     examples: ['ace check', 'ace check --strict'],
   }).action(async (surfaces: string[], _: unknown, command: Command) => {
-    const [{ check }, { showCheck }] = await Promise.all([
-      import('../../pipeline/check.js'),
-      import('../show/build.js'),
-    ]);
     await respond(command, ({ cwd, terminal }) => check({ cwd, surfaces, progress: terminal.progress }), showCheck);
   });
 

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { commaList, optional } from '../core/validate.js';
+import { commaList, optional } from '../core/schema.js';
 
 export const dialect = z.strictObject({
   parent: optional(z.string(), 'The key that holds the servers. Default: mcpServers.'),
@@ -37,8 +37,3 @@ export const dialect = z.strictObject({
 
 export type Dialect = z.output<typeof dialect>;
 export type Transport = keyof Dialect['transports'];
-
-/** The keys that lead to the servers in the tool's file. */
-export function serversAt({ parent }: Pick<Dialect, 'parent'> = {}): string[] {
-  return [parent ?? 'mcpServers'];
-}
