@@ -158,6 +158,8 @@ function bundle(input, output, plugins = []) {
       entryFileNames: '[name].cjs',
       chunkFileNames: 'src-[name].cjs',
       comments: false,
+      // ASCII text loads faster.
+      charset: 'ascii',
       minify: { mangle: false },
       intro: "require = require('./load.cjs').afterCompiling(require);",
       ...output,
@@ -184,7 +186,7 @@ const results = await Promise.all([
       codeSplitting: {
         groups: [
           // All that a build or a check needs when nothing has changed, and then all that it needs otherwise.
-          group('record', /src.(core.failure|pipeline.(build|check|consent))\.ts/, 2),
+          group('record', /src.(core.(?!schema).*|pipeline.(build|check|consent))\.ts/, 2),
           group('engine', /src.pipeline.(plan-build|summary)\.ts/, 1),
         ],
       },

@@ -1,4 +1,5 @@
 import type { SpawnSyncOptions, SpawnSyncReturns } from 'node:child_process';
+import { hashOf } from './hash.js';
 import { thisMachine } from './machine.js';
 import { findProgram } from './programs.js';
 import { ABSENT, note } from './record.js';
@@ -26,8 +27,12 @@ export function runGit(
 export function git(cwd: string, args: string[], input?: string): Buffer | undefined {
   const result = runGit(cwd, args, { input });
   const printed = result?.status === 0 ? result.stdout : undefined;
-  note('git', JSON.stringify({ cwd, args, input }), () => printed?.toString('latin1') ?? ABSENT);
+  note('git', JSON.stringify({ cwd, args, input }), () => answerOfGit(printed));
   return printed;
+}
+
+export function answerOfGit(printed: Buffer | undefined): string {
+  return printed ? hashOf(printed) : ABSENT;
 }
 
 /** The paths that a git command lists under `-z`. */

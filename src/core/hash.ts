@@ -24,17 +24,26 @@ export function exactFingerprint(content: Buffer): string {
   return known;
 }
 
+const fingerprints = new WeakMap<Buffer, string>();
+
 /** A hash that ignores what changes without anyone's edit: a checkout's line ends, and the stamp. */
 export function fingerprint(content: Buffer): string {
-  return exactFingerprint(withoutStamps(withoutCrlf(content), 'real'));
+  const known = fingerprints.get(content) ?? exactFingerprint(withoutStamps(withoutCrlf(content), 'real'));
+  fingerprints.set(content, known);
+  return known;
 }
 
 /** A part may quote a stamp. The real one is the header's, or else the last. */
 export function withoutStamps(content: Buffer, which: 'real' | 'all'): Buffer {
   if (!content.includes(STAMP_BYTES) || content.includes(0)) return content;
   const text = content.toString('latin1');
-  const starts = [...text.matchAll(STAMP)].map(({ index }) => index);
-  const real = ENDS_IN_NOTICE.test(text.slice(0, starts[0])) ? starts[0] : starts.at(-1);
-  const blanked = text.replace(STAMP, (stamp, start) => (which === 'all' || start === real ? STAMP_LABEL : stamp));
-  return Buffer.from(blanked, 'latin1');
+  const stamps = [...text.matchAll(STAMP)];
+  const real = ENDS_IN_NOTICE.test(text.slice(0, stamps[0]?.index)) ? stamps.slice(0, 1) : stamps.slice(-1);
+  const pieces: Buffer[] = [];
+  let start = 0;
+  for (const { 0: stamp, index } of which === 'all' ? stamps : real) {
+    pieces.push(content.subarray(start, index), STAMP_BYTES);
+    start = index + stamp.length;
+  }
+  return Buffer.concat([...pieces, content.subarray(start)]);
 }

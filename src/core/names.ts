@@ -3,12 +3,12 @@ import { distance } from 'fastest-levenshtein';
 /** Orders 2 before 10, the same way in every locale. */
 export function compareNatural(left: string, right: string): number {
   const [a, b] = [sortKey(left), sortKey(right)];
-  if (a !== b) return a < b ? -1 : 1;
-  return left < right ? -1 : Number(left > right);
+  return a < b ? -1 : Number(a > b);
 }
 
-function sortKey(name: string): string {
-  return name.toLowerCase().replace(/\d+/g, (number) => number.padStart(20, '0'));
+/** Compare these in a long sort, which would work each one out many times. */
+export function sortKey(name: string): string {
+  return `${name.toLowerCase().replace(/\d+/g, (number) => number.padStart(20, '0'))}\0${name}`;
 }
 
 /** The known names that `name` may be a slip for, nearest first. */

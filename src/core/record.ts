@@ -8,19 +8,31 @@ import { hashOf } from './hash.js';
 /** What a path is, what a folder holds, where a path leads with links resolved, and what git prints. */
 export type Topic = 'path' | 'listing' | 'place' | 'git';
 
+/** By topic and subject. An answer is undefined if it cannot be relied on. */
+export type Answers = Map<string, string | undefined>;
+
 export interface Result {
   value: unknown;
-  /** The keys of the answers and other results that it was made from. */
+  /** All the answers that it was made from, packed. */
+  answers: string;
+  /** The keys of the results that it was made from. */
   uses: string[];
 }
 
-export interface Knowledge {
-  /** By topic and subject. An answer is undefined if it cannot be relied on. */
-  answers: Map<string, string | undefined>;
-  /** Each stands after those that it uses. */
-  results: Map<string, Result>;
-  /** What the work under way has used so far. */
+/** What one piece of work has relied on so far. */
+export interface Reliance {
+  answers: Answers;
   uses: Set<string>;
+}
+
+export interface Knowledge {
+  /** What the disk and git have answered since this run began. */
+  given: Answers;
+  /** Those that are still true, and those that this run has worked out. */
+  results: Map<string, Result>;
+  run: Reliance;
+  /** That of the result under way, if there is one. */
+  work?: Reliance;
 }
 
 export const ABSENT = 'absent';
@@ -40,8 +52,8 @@ export function note(topic: Topic, subject: string, answer: () => string | undef
   const known = recording.getStore();
   if (!known) return;
   const key = `${topic} ${subject}`;
-  known.uses.add(key);
-  if (!known.answers.has(key)) known.answers.set(key, answer());
+  if (!known.given.has(key)) known.given.set(key, answer());
+  (known.work ?? known.run).answers.set(key, known.given.get(key));
 }
 
 /** Call this before looking at a path, or reading a file. */
@@ -74,17 +86,34 @@ export function stateOfListing(folder: string): string | undefined {
 export function remembered<Value>(key: string, work: () => Value): Value {
   const known = recording.getStore();
   if (!known) return work();
-  const outer = known.uses.add(key);
-  const earlier = known.results.get(key);
-  if (earlier) return earlier.value as Value;
-  known.uses = new Set();
+  const result = known.results.get(key) ?? workedOut(known, work);
+  known.results.set(key, result);
+  (known.work ?? known.run).uses.add(key);
+  if (known.work) unpack(result.answers, (question, answer) => known.work?.answers.set(question, answer));
+  return result.value as Value;
+}
+
+function workedOut(known: Knowledge, work: () => unknown): Result {
+  const outer = known.work;
+  const own: Reliance = { answers: new Map(), uses: new Set() };
+  known.work = own;
   try {
-    const value = work();
-    known.results.set(key, { value, uses: [...known.uses] });
-    return value;
+    return { value: work(), answers: packed(own.answers), uses: [...own.uses] };
   } finally {
-    known.uses = outer;
+    known.work = outer;
   }
+}
+
+/** One long text is stored and read much faster than many short ones. */
+export function packed(answers: Answers): string {
+  const pieces: string[] = [];
+  answers.forEach((answer, question) => void pieces.push(question, answer ?? ''));
+  return pieces.join('\0');
+}
+
+export function unpack(answers: string, take: (question: string, answer: string | undefined) => void): void {
+  const pieces = answers.split('\0');
+  for (let index = 1; index < pieces.length; index += 2) take(pieces[index - 1] ?? '', pieces[index] || undefined);
 }
 
 /** Like `remembered`, for work that depends on a text alone. */

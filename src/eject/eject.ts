@@ -53,7 +53,7 @@ async function planEject(
   factory.config.stamp = false;
   const lock = readLock(dir, problems);
   const installed = installedSurfaces(factory, lock);
-  const { surfaces } = await renderFactory(factory, lock, installed, problems, progress);
+  const { surfaces } = await renderFactory(factory, lock, installed, problems, { progress });
   const backup = join(userStateDir(), unusedBackupFolder(userStateDir()), `ejected-${slug(factory.config.name)}`);
   // The build's warnings are the build's to give.
   const findings = errorsIn(problems);

@@ -9,7 +9,7 @@ import { Templates } from '../render/templates.js';
 import { dispatcherLine } from '../render/wording.js';
 import type { Factory } from '../source/factory.js';
 import { type Part, parsePart } from '../source/part.js';
-import { byPosition } from '../source/parts.js';
+import { inOutputOrder } from '../source/parts.js';
 import { isPerPart, type Surface } from '../tools/surface.js';
 import { finding } from './codes.js';
 import type { Proposal } from './model.js';
@@ -35,8 +35,7 @@ export class Preview {
 
   get factory(): Factory {
     const parts = this.proposals.flatMap((proposal) => this.#partOf(proposal) ?? []);
-    parts.sort(byPosition);
-    return { ...this.base, parts };
+    return { ...this.base, parts: inOutputOrder(parts) };
   }
 
   #partOf(proposal: Proposal): Part | undefined {

@@ -9,13 +9,13 @@ import type { Factory } from '../source/factory.js';
 import { CONFIG_FILE } from '../source/find.js';
 import type { Area } from '../sync/area.js';
 import { finding as syncFinding } from '../sync/codes.js';
-import { type Entry, fingerprintOf, fingerprintsOf, keyOf, slotOf } from '../sync/entries.js';
+import { type Entry, fingerprintOf, fingerprintsOf, keyOf } from '../sync/entries.js';
 import type { Written } from '../sync/ledger.js';
 import { STATE_FOLDER } from '../sync/transact.js';
 import { homeFolder } from '../tools/home.js';
 import type { Surface } from '../tools/surface.js';
 import { finding } from './codes.js';
-import { fileEntry, type Installed, installedEntries } from './installs.js';
+import { BLOCK_NAME, fileEntry, type Installed, installedEntries } from './installs.js';
 import { asPeopleLaidOut } from './links.js';
 import { LOCK_FILE, type Lock } from './lock.js';
 import { History } from './merges.js';
@@ -43,6 +43,8 @@ export interface Run {
   lock: Lock;
   findings: Finding[];
   covers(surfaceName: string): boolean;
+  /** It is given only the files that have changed since the last build, and speaks for no surface. */
+  isPartial?: boolean;
 }
 
 /** An area, and its section of the lock once it is in step. */
@@ -55,8 +57,11 @@ export function surfaceOfUnit(key: string): string {
   return key.slice(0, key.indexOf('/'));
 }
 
-export function outputsArea({ factory, lock, covers }: Run, rendered: readonly RenderedSurface[]): LockedArea {
-  const section = new Map([...lock.outputs].filter(([key]) => !covers(surfaceOfUnit(key))));
+export function outputsArea(
+  { factory, lock, covers, isPartial }: Run,
+  rendered: readonly RenderedSurface[],
+): LockedArea {
+  const section = new Map(isPartial ? lock.outputs : [...lock.outputs].filter(([key]) => !covers(surfaceOfUnit(key))));
   const wanted = rendered.flatMap(({ surface: { name }, files }) =>
     files.map((file): Entry => {
       const { path, draft } = file;
@@ -66,21 +71,35 @@ export function outputsArea({ factory, lock, covers }: Run, rendered: readonly R
       return entry;
     }),
   );
-  const committed = new Map(
-    [...lock.outputs].map(([key, hashes]) => [`${OUTPUT_FOLDER}/${key}`, { owner: surfaceOfUnit(key), hashes }]),
+  const committed = new Map<string, Written>();
+  lock.outputs.forEach(
+    (hashes, key) => void committed.set(`${OUTPUT_FOLDER}/${key}`, { owner: surfaceOfUnit(key), hashes }),
   );
   const lockKey = (key: string): string => key.slice(OUTPUT_FOLDER.length + 1);
   const { isGenerated } = new History(factory.dir, { root: factory.dir, wanted, committed }, lockKey);
   const mayFollow = (): boolean => false;
   return {
-    area: { id: OUTPUTS, root: factory.dir, wanted, committed, hasLock: true, covers, isGenerated, mayFollow },
+    area: {
+      id: OUTPUTS,
+      root: factory.dir,
+      wanted,
+      committed,
+      hasLock: true,
+      covers,
+      isPartial,
+      isGenerated,
+      mayFollow,
+    },
     section,
   };
 }
 
 function installedRecord(lines: readonly string[]): Written {
-  const words = lines.map((line) => line.split(' '));
-  return { owner: words[0]?.[1] ?? '', hashes: words.map(([hash = '']) => hash) };
+  return { owner: lines[0]?.split(' ')[1] ?? '', hashes: lines.map((line) => line.split(' ')[0] ?? '') };
+}
+
+function installedLine(hash: string | undefined, owners: readonly string[]): string[] {
+  return [`${hash} ${owners.join('+')}`];
 }
 
 /** `installed` names every surface that is installed in the repository after this run. */
@@ -89,36 +108,46 @@ export function repositoryArea(
   rendered: readonly RenderedSurface[],
   installed: readonly string[],
 ): LockedArea & { placed: Installed[] } {
-  const { factory, lock } = run;
+  const { factory, lock, isPartial } = run;
   const { root } = factory.config;
   // Two surfaces can share a file; it stays while one of them that this run leaves alone is installed.
   const covers = (owner: string): boolean => {
     const names = owner.split('+');
     return names.some(run.covers) && !names.some((name) => !run.covers(name) && installed.includes(name));
   };
-  const committed = new Map([...lock.installed].map(([key, lines]) => [key, installedRecord(lines)]));
-  const recordedPaths = new Set([...committed.keys()].map((key) => slotOf(key).path));
+  const committed = new Map<string, Written>();
+  lock.installed.forEach((lines, key) => void committed.set(key, installedRecord(lines)));
+  const isRecorded = (path: string): boolean =>
+    committed.has(path) || committed.has(keyOf({ kind: 'block', path, name: BLOCK_NAME }));
   const placed = asPeopleLaidOut(
-    rendered.flatMap((surface) => installedEntries(surface, factory.config, root, (path) => recordedPaths.has(path))),
+    rendered.flatMap((surface) => installedEntries(surface, factory.config, root, isRecorded)),
     factory.config,
     run.findings,
   );
 
-  const records = new Map<string, { hash?: string; owners: string[] }>();
-  for (const [key, { owner, hashes }] of committed)
-    if (!covers(owner))
-      records.set(key, { hash: hashes[0], owners: owner.split('+').filter((name) => !run.covers(name)) });
+  const section = new Map(isPartial ? lock.installed : []);
+  committed.forEach(({ owner, hashes }, key) => {
+    if (!isPartial && !covers(owner))
+      section.set(
+        key,
+        installedLine(
+          hashes[0],
+          owner.split('+').filter((name) => !run.covers(name)),
+        ),
+      );
+  });
   for (const { entry } of placed.filter(({ file }) => !file.draft.personal)) {
-    const owners = [...new Set([...(records.get(keyOf(entry))?.owners ?? []), entry.owner])].sort();
-    records.set(keyOf(entry), { hash: fingerprintOf(entry), owners });
+    const others = installedRecord(section.get(keyOf(entry)) ?? [])
+      .owner.split('+')
+      .filter(Boolean);
+    section.set(keyOf(entry), installedLine(fingerprintOf(entry), [...new Set([...others, entry.owner])].sort()));
   }
-  const section = new Map([...records].map(([key, { hash, owners }]) => [key, [`${hash} ${owners.join('+')}`]]));
 
   const wanted = placed.map(({ entry }) => entry);
   const { isGenerated } = new History(factory.dir, { root, wanted, committed }, (key) => key);
   const guards = guardFactory(run, placed);
   return {
-    area: { id: REPOSITORY, root, wanted, committed, hasLock: true, covers, isGenerated, ...guards },
+    area: { id: REPOSITORY, root, wanted, committed, hasLock: true, covers, isPartial, isGenerated, ...guards },
     section,
     placed,
   };

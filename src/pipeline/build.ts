@@ -42,6 +42,7 @@ export async function runPlan(mode: BuildRequest['mode'], options: BuildOptions)
   const { summaryOf } = await import('./summary.js');
   const report = { applied, changes, ...(await summaryOf(plan, changes, mode)), findings };
   const said = { findings: plan.lasting, report: plan.changes.length === 0 ? report : undefined };
-  if (applied) record?.save(plan.changes, plan.digest && { ...plan.digest, ...said });
+  if (applied)
+    record?.save(plan.changes, plan.hasFindingsOnDisk ? undefined : plan.digest && { ...plan.digest, ...said });
   return report;
 }

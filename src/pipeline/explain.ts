@@ -28,8 +28,8 @@ export async function explain(options: FactoryOptions & { part: string }): Promi
   const active = activeSurfaces(factory, lock);
   const others = factory.surfaces.names.filter((name) => !active.includes(name));
   const rendered = [
-    ...(await renderFactory(factory, lock, active, findings, undefined, part)).surfaces,
-    ...(await renderFactory(factory, lock, others, [], undefined, part)).surfaces,
+    ...(await renderFactory(factory, lock, active, findings, { only: part })).surfaces,
+    ...(await renderFactory(factory, lock, others, [], { only: part })).surfaces,
   ];
   const { id, kind, file, origin } = part;
   const packs = origin ? [] : factory.packs.filter(({ parts }) => parts.some((other) => other.id === id));

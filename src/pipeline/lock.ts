@@ -34,8 +34,10 @@ export function parseLock(text: string): { version?: number; lock: Lock } {
   const lock: Lock = { requested: new Map(), stamps: new Map(), installed: new Map(), outputs: new Map() };
   try {
     const data = JSON.parse(text);
-    for (const name of SECTIONS)
-      for (const [key, value] of Object.entries(mappingOf(data[name]))) lock[name].set(key, [String(value)]);
+    for (const name of SECTIONS) {
+      const section = mappingOf(data[name]);
+      for (const key in section) lock[name].set(key, [String(section[key])]);
+    }
     return { version: data.version, lock };
   } catch {
     return parseByLine(text, lock);

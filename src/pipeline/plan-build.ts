@@ -15,19 +15,22 @@ import { STATE_FOLDER } from '../sync/transact.js';
 import { homeArea, outputsArea, type Run, repositoryArea, surfaceOfUnit } from './areas.js';
 import { checkIgnoredOutputs, checkIgnoredParts, personalIgnores } from './git-status.js';
 import { LOCK_FILE, type Lock, readLock, serializeLock } from './lock.js';
+import { type Digest, type Rebuild, rebuild } from './rebuild.js';
 import type { BuildRecord } from './record.js';
-import { changedSince, type Digest, digestOf } from './record-changes.js';
-import { checkReach, type Rendering, renderFactory } from './render-factory.js';
+import { checkReach, type PassedOver, type Rendering, renderFactory } from './render-factory.js';
 import { type BuildRequest, resolveRequest, type Selection } from './request.js';
 
 export interface BuildPlan extends Plan {
   factory: Factory;
+  /** With a record, it may lack files that have not changed. */
   rendered: RenderedSurface[];
+  renderWhole(): Promise<RenderedSurface[]>;
   /** The surfaces that are installed in the repository once the plan is applied. */
   installed: string[];
   requested: Lock['requested'];
-  /** For the record. Absent if the files on disk gave findings, which the next build must look for again. */
   digest?: Digest;
+  /** If so, the next build must look at the files on disk again. */
+  hasFindingsOnDisk: boolean;
 }
 
 export interface PlanRequest extends BuildRequest {
@@ -57,41 +60,41 @@ async function plan(dir: string, request: PlanRequest): Promise<BuildPlan> {
   const isFull = !request.surfaces?.length;
 
   const toRender = mode === 'uninstall' || factory.config.isBroken ? [] : isFull ? active : named;
-  const { surfaces: rendered, stamps } = await renderFactory(
-    factory,
-    { ...lock, requested },
-    toRender,
-    findings,
-    progress,
-  );
+  // A surface reports its faults only once, and a rendering may be thrown away.
+  for (const name of toRender) factory.surfaces.get(name, findings);
+  const render = (passedOver?: PassedOver): Promise<Rendering> =>
+    renderFactory(factory, { ...lock, requested }, toRender, [], { progress, passedOver });
+  const rendering: Rendering & Partial<Rebuild> = await (record ? rebuild(factory, record.last, render) : render());
+  const { surfaces: rendered, stamps, digest, changed } = rendering;
+  for (const found of rendering.findings) findings.push(found);
   if (isFull && !hasErrors(findings)) checkReach(factory, rendered, findings);
   if (mode !== 'uninstall') checkIgnoredParts(factory, findings);
   const isSound = !hasErrors(findings);
 
   progress?.('Comparing with the files on disk');
-  const digest = record && digestOf(factory, rendered);
-  const changed = digest && record.last && changedSince(record.last, digest, factory, rendered);
   record?.startComparing(changed !== undefined);
   // A run that speaks for no surface still writes the files that it is given, and takes none away.
   const covers = (name: string): boolean => isSound && !changed && (isFull || named.includes(name));
-  const run: Run = { factory, lock, findings: [], covers };
+  const run: Run = { factory, lock, findings: [], covers, isPartial: changed !== undefined };
   const changes = compare(run, { surfaces: changed ?? rendered, stamps }, selection, request);
   findings.push(...run.findings);
   return {
     factory,
     rendered,
+    renderWhole: async () => (changed ? (await render()).surfaces : rendered),
     installed,
     requested,
     findings: withPackHints(findings, factory.parts),
     changes: hasErrors(findings) ? [] : changes,
-    digest: run.findings.length === 0 ? digest : undefined,
+    digest,
+    hasFindingsOnDisk: run.findings.length > 0,
   };
 }
 
 /** The changes that bring the disk, the lock and this machine's ledger in step with a rendering. */
 function compare(
   run: Run,
-  { surfaces: rendered, stamps }: Rendering,
+  { surfaces: rendered, stamps }: Omit<Rendering, 'findings'>,
   { named, requested, active, installed }: Selection,
   { mode, force }: BuildRequest,
 ): Change[] {

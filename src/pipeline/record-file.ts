@@ -1,6 +1,6 @@
-// The record's file: values in V8's own format, each after its length, and then a seal over all of them.
+// The record's file: values in V8's own format, each between its length and a seal over all up to there.
 import { createHash, type Hash } from 'node:crypto';
-import { appendFileSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, constants, openSync, readdirSync, rmSync, statSync, writevSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { deserialize, serialize } from 'node:v8';
@@ -9,51 +9,65 @@ import { readBytes } from '../core/files.js';
 import type { Progress } from '../core/findings.js';
 import { lstat } from '../core/paths.js';
 
-const RECORD_FILE = 'record';
+const ADDING = constants.O_WRONLY | constants.O_APPEND | constants.O_NOFOLLOW;
 const LENGTH_BYTES = 4;
 const SEAL_BYTES = 32;
 
-/** No values if the file is missing, damaged or another's. */
-export function readValues(stateDir: string, progress?: Progress): unknown[] {
-  const file = join(stateDir, RECORD_FILE);
-  const values: unknown[] = [];
-  try {
-    if (!lstat(stateDir)?.isDirectory() || !lstat(file)?.isFile()) return [];
-    const bytes = readBytes(file);
-    progress?.('Reading the record of the last build', 0, Math.round(bytes.length / 1000));
-    let rest = bytes.subarray(0, -SEAL_BYTES);
-    if (!newSeal(stateDir).update(rest).digest().equals(bytes.subarray(-SEAL_BYTES))) return [];
-    while (rest.length > 0) {
-      const end = LENGTH_BYTES + rest.readUInt32BE();
-      values.push(deserialize(rest.subarray(LENGTH_BYTES, end)));
-      rest = rest.subarray(end);
-    }
-    return values;
-  } catch {
-    return [];
-  }
-}
+export class RecordFile {
+  readonly #file: string;
+  #seal?: Hash;
 
-/** Each value is turned into bytes on its own, so that a large record is never in memory twice. */
-export function writeValues(stateDir: string, values: readonly unknown[]): void {
-  const file = join(stateDir, RECORD_FILE);
-  try {
-    const seal = newSeal(stateDir);
-    rmSync(file, { force: true });
-    // It holds the text of personal parts.
-    writeFileSync(file, '', { flag: 'wx', mode: 0o600 });
-    for (const value of values) {
-      const bytes = serialize(value);
-      const length = Buffer.alloc(LENGTH_BYTES);
-      length.writeUInt32BE(bytes.length);
-      for (const piece of [length, bytes]) {
-        seal.update(piece);
-        appendFileSync(file, piece);
+  constructor(readonly stateDir: string) {
+    this.#file = join(stateDir, 'record');
+  }
+
+  /** No values if the file is missing, damaged or another's. */
+  read(progress?: Progress): unknown[] {
+    const values: unknown[] = [];
+    try {
+      if (!lstat(this.stateDir)?.isDirectory() || !lstat(this.#file)?.isFile()) return [];
+      let rest = readBytes(this.#file);
+      progress?.('Reading the record of the last build', 0, Math.round(rest.length / 1000));
+      this.#seal = newSeal(this.stateDir);
+      while (rest.length > 0) {
+        const end = LENGTH_BYTES + rest.readUInt32BE();
+        const bytes = rest.subarray(LENGTH_BYTES, end);
+        if (!this.#sealAfter(bytes).equals(rest.subarray(end, end + SEAL_BYTES))) return [];
+        values.push(deserialize(bytes));
+        rest = rest.subarray(end + SEAL_BYTES);
       }
+      return values;
+    } catch {
+      return [];
     }
-    appendFileSync(file, seal.digest());
-  } catch {
-    // A folder that is read-only or full must not fail a build that is done.
+  }
+
+  /** Values that are added fit only what was read. Each is turned into bytes on its own, which spares memory. */
+  write(values: readonly unknown[], how: 'add' | 'replace'): void {
+    try {
+      if (how === 'replace') {
+        this.#seal = newSeal(this.stateDir);
+        rmSync(this.#file, { force: true });
+      }
+      // It holds the text of personal parts.
+      const descriptor = openSync(this.#file, how === 'replace' ? 'wx' : ADDING, 0o600);
+      try {
+        for (const value of values) {
+          const bytes = serialize(value);
+          const length = Buffer.alloc(LENGTH_BYTES);
+          length.writeUInt32BE(bytes.length);
+          writevSync(descriptor, [length, bytes, this.#sealAfter(bytes)]);
+        }
+      } finally {
+        closeSync(descriptor);
+      }
+    } catch {
+      // A folder that is read-only or full must not fail a build that is done.
+    }
+  }
+
+  #sealAfter(bytes: Buffer): Buffer {
+    return (this.#seal as Hash).update(bytes).copy().digest();
   }
 }
 

@@ -18,7 +18,11 @@ export interface Rendering {
   surfaces: RenderedSurface[];
   /** The lock's `stamps` for these surfaces. */
   stamps: Map<string, string[]>;
+  findings: Finding[];
 }
+
+/** By surface, the parts whose files are not wanted, with the paths of those. */
+export type PassedOver = Map<string, Map<Part, string[]>>;
 
 export function outputPath(factory: Factory, surfaceName: string, path = ''): string {
   return join(factory.dir, OUTPUT_FOLDER, surfaceName, path);
@@ -35,19 +39,19 @@ export async function renderFactory(
   lock: Lock,
   names: readonly string[],
   findings: Finding[],
-  progress?: Progress,
-  only?: Part,
+  { progress, only, passedOver }: { progress?: Progress; only?: Part; passedOver?: PassedOver } = {},
 ): Promise<Rendering> {
   const templates = new Templates(factory.dir, findings);
   const installed = installedSurfaces(factory, lock).flatMap((name) => factory.surfaces.get(name, []) ?? []);
-  const rendering: Rendering = { surfaces: [], stamps: new Map() };
+  const rendering: Rendering = { surfaces: [], stamps: new Map(), findings };
   const stampFor = stamper(factory, lock, rendering.stamps);
   for (const name of names) {
     progress?.(`Rendering ${name}`);
     const surface = factory.surfaces.get(name, findings);
     if (!surface) continue;
     const beside = installed.filter((other) => other.install?.to === surface.install?.to);
-    const context = { factory, surface, templates, findings, beside, only, routing: routingOf(factory, lock, name) };
+    const routing = routingOf(factory, lock, name);
+    const context = { factory, surface, templates, findings, beside, routing, only, passedOver: passedOver?.get(name) };
     const rendered = await renderSurface(context, stampFor);
     await addUnchosenFiles(rendered, context, stampFor);
     keepLockedZips(rendered, lock);

@@ -1,31 +1,24 @@
 import { addTo } from '../core/groups.js';
 import type { RenderedFile, RenderedSurface } from '../render/model.js';
 import { droppedKeys } from '../render/restrictions.js';
-import type { Factory } from '../source/factory.js';
 import type { Part } from '../source/part.js';
 import type { ChangeSummary } from '../sync/types.js';
 import { isPerPart } from '../tools/surface.js';
 import type { Tool } from '../tools/tool.js';
 import type { Route } from './layout.js';
 import { lackOf, placeName } from './layout-findings.js';
-import type { Lock } from './lock.js';
+import type { BuildPlan } from './plan-build.js';
 import { outputPath } from './render-factory.js';
 import type { BuildRequest } from './request.js';
+import { launchTokens } from './tool-tokens.js';
 import { layoutsOf } from './tools.js';
 import type { BuildReport, SurfaceReport, ToolReport } from './types.js';
 
 const TRUST = /\btrust/i;
 
-interface Built {
-  factory: Factory;
-  rendered: readonly RenderedSurface[];
-  installed: readonly string[];
-  requested: Lock['requested'];
-}
-
 /** What a build reports about its surfaces and its tools. */
 export async function summaryOf(
-  built: Built,
+  built: BuildPlan,
   changes: readonly ChangeSummary[],
   mode: BuildRequest['mode'],
 ): Promise<Pick<BuildReport, 'surfaces' | 'tools'>> {
@@ -35,7 +28,7 @@ export async function summaryOf(
 
 function surfaceReport(
   { surface, files, sizes, guards }: RenderedSurface,
-  { factory, installed }: Built,
+  { factory, installed, digest }: BuildPlan,
   changes: readonly ChangeSummary[],
   mode: BuildRequest['mode'],
 ): SurfaceReport {
@@ -44,10 +37,11 @@ function surfaceReport(
   const isWritten = ({ path }: RenderedFile): boolean => written.has(outputPath(factory, name, path));
   const byHand = kind === 'chat' && !install ? deliverables(files).filter(isWritten) : [];
   const uploads = files.filter((file) => file.role === 'document' && file.draft.output.upload && isWritten(file));
+  const documents = [...(digest?.documents.values() ?? [])].filter((document) => document.surface === name);
   return {
     name,
     dir: outputPath(factory, name),
-    files: files.length,
+    files: digest ? documents.reduce((sum, document) => sum + document.files, 0) : files.length,
     installed: installed.includes(name),
     sizes,
     deliver,
@@ -63,14 +57,15 @@ function deliverables(files: readonly RenderedFile[]): RenderedFile[] {
   return zips.length > 0 ? zips : files.filter(({ role, draft }) => role === 'document' && !draft.folder);
 }
 
-async function toolReports(built: Built, changes: readonly ChangeSummary[]): Promise<ToolReport[]> {
+async function toolReports(built: BuildPlan, changes: readonly ChangeSummary[]): Promise<ToolReport[]> {
   const [layout] = layoutsOf(built.factory, built);
-  const inRepository = built.rendered.filter(({ surface }) => layout?.routings.has(surface.name));
+  const isRouted = ({ surface }: RenderedSurface): boolean => layout?.routings.has(surface.name) === true;
+  const inRepository = built.rendered.filter(isRouted);
   // A build of some surfaces alone cannot speak for a tool.
   if (!layout || inRepository.length < layout.routings.size) return [];
   // Loading the tokenizer takes longer than a rebuild.
   const isRebuild = changes.length > 0 && changes.every(({ action }) => action === 'update');
-  const tokens = isRebuild ? undefined : (await import('./tool-tokens.js')).launchTokens(inRepository, layout.tools);
+  const tokens = isRebuild ? undefined : launchTokens((await built.renderWhole()).filter(isRouted), layout.tools);
   return layout.tools.map((tool) => {
     const report = toolReport(tool, layout.routes);
     // Its guards may ask for the same trust in the folder.

@@ -34,7 +34,15 @@ export function applyImports(layout: Layout, context: RenderContext): void {
 
   const placements = new Map(layout.placements.map((placement) => [placement.id, placement]));
   // The other surface reports its own findings when it is built.
-  const theirs = [...new Layout({ ...context, surface: other, findings: [], routing: undefined }).drafts.values()];
+  const theirs = [
+    ...new Layout({
+      ...context,
+      surface: other,
+      findings: [],
+      routing: undefined,
+      passedOver: undefined,
+    }).drafts.values(),
+  ];
   if (!context.routing) dropCopies(layout, theirs, context);
   for (const imported of theirs) {
     if (!imported.output.root || imported.personal) continue;

@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import { count, digits, roughTokens, someOf } from '../core/text.js';
+import type { Part } from '../source/part.js';
 import { isPerPart, type Limit } from '../tools/surface.js';
 import { finding } from './codes.js';
 import { isKept } from './kept.js';
-import type { RenderContext, RenderedFile, Size } from './model.js';
+import type { RenderContext, RenderedFile, RenderedSurface, Size } from './model.js';
 import { sourceOf } from './upload.js';
 
 interface Measured {
@@ -17,8 +18,9 @@ export function sizeOf(content: Buffer | string, unit: Limit['unit']): number {
   if (unit === 'bytes') return Buffer.byteLength(content);
   if (unit === 'tokens') return roughTokens(content);
   if (unit === 'characters') return content.toString().length;
+  const text = content.toString('latin1');
   let lines = 0;
-  for (let start = 0; start < content.length; lines++) start = content.indexOf('\n', start) + 1 || content.length;
+  for (let start = 0; start < text.length; lines++) start = text.indexOf('\n', start) + 1 || text.length;
   return lines;
 }
 
@@ -63,18 +65,20 @@ export function checkLimits(
   files: readonly RenderedFile[],
   folders: Map<string, RenderedFile[]>,
   context: RenderContext,
-): Size[] {
-  return Object.entries({ ...context.surface.limits, ...context.routing?.limits }).flatMap(([name, limit]) => {
+): Pick<RenderedSurface, 'sizes' | 'fullest'> {
+  const sizes: Size[] = [];
+  const fullest: Part[] = [];
+  for (const [name, limit] of Object.entries({ ...context.surface.limits, ...context.routing?.limits })) {
     const measured = measure(name, limit, files, folders).filter(({ size }) => size > 0);
     for (const item of measured) if (item.size > limit.max) report(limit, item, context);
-    const fullest = measured.reduce<Measured | undefined>(
-      (best, item) => (best && best.size >= item.size ? best : item),
-      undefined,
-    );
-    return fullest
-      ? [{ limit: name, subject: fullest.subject, size: fullest.size, max: limit.max, unit: limit.unit }]
-      : [];
-  });
+    if (measured.length === 0) continue;
+    const most = measured.reduce((best, item) => (best.size >= item.size ? best : item));
+    sizes.push({ limit: name, subject: most.subject, size: most.size, max: limit.max, unit: limit.unit });
+    const isPerPartLimit = limit.of.some((output) => isPerPart(context.surface.outputs[output] ?? { path: '' }));
+    const drafts = isPerPartLimit ? most.files.flatMap(({ draft }) => [draft, ...draft.listed]) : [];
+    for (const { part } of drafts.flatMap(({ views }) => views)) fullest.push(part);
+  }
+  return { sizes, fullest };
 }
 
 function report(

@@ -100,6 +100,8 @@ export interface RenderedSurface {
   files: RenderedFile[];
   placements: Placement[];
   sizes: Size[];
+  /** The parts of those subjects, where files of one part compete for the place. */
+  fullest: Part[];
   guards: GuardRow[];
 }
 
@@ -130,4 +132,6 @@ export interface RenderContext {
   beside?: Surface[];
   /** Only this part's files are wanted. */
   only?: Part;
+  /** The files of these parts are not wanted. Each is given with their paths. */
+  passedOver?: ReadonlyMap<Part, string[]>;
 }

@@ -36,13 +36,14 @@ export class Layout {
     const trims = Object.values(surface.limits ?? {}).some(({ level }) => level === 'trim');
     const parts = context.only && !trims && !isGuard(context.only) ? [context.only] : factory.parts;
     this.placements = parts.map((part) => this.#place(part));
-    if (this.drafts.size === 0) return;
+    if (this.drafts.size === 0 && !context.passedOver) return;
     for (const [name, output] of Object.entries(surface.outputs)) if (output.manifest) this.draftFor(name, '', false);
   }
 
   #place(part: Part): Placement {
-    const { factory, surface, routing } = this.#context;
-    const placement: Placement = { id: part.id, need: needOn(part, surface), files: [] };
+    const { factory, surface, routing, passedOver } = this.#context;
+    const placement: Placement = { id: part.id, need: needOn(part, surface), files: passedOver?.get(part) ?? [] };
+    if (placement.files.length > 0) return placement;
     const refusal = this.#refusalOf(part) ?? this.#keptFiles.refusalOf(part);
     if (isGuard(part)) {
       const reason =

@@ -48,12 +48,12 @@ export async function renderSurface(context: RenderContext, stampFor: Stamper): 
     if (output.upload) checkUpload(document, members, context);
   }
   for (const [path, entries] of context.routing?.settings ?? []) addEntries(files, bareDraft(path), entries);
-  const sizes = checkLimits(files, folders, context);
+  const measures = checkLimits(files, folders, context);
   for (const { document } of prepared) {
     const { draft } = document;
     if (draft.output.upload?.zip && draft.folder) files.push(zipOf(document, folders.get(draft.folder) ?? []));
   }
-  const rendered = { surface, files, placements: layout.placements, sizes, guards: [] };
+  const rendered = { surface, files, placements: layout.placements, ...measures, guards: [] };
   if (layout.guards.length > 0) (await import('./permissions.js')).addGuards(rendered, layout.guards, context);
   return rendered;
 }

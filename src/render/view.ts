@@ -83,6 +83,7 @@ export function namesOf(part: Part, surfaceName: string): Pick<PartView, 'name' 
 
 /** A name that every tool accepts for a skill. A name in another script keeps a short hash, so that two stay apart. */
 export function skillName(name: string): string {
+  if (/^[a-z\d]+(-[a-z\d]+)*$/.test(name)) return name;
   const losesLetters = /(?![a-z])\p{L}/iu.test(name.normalize('NFKD'));
   return losesLetters || !slug(name) ? `${slug(name) || 'part'}-${hashOf(name.normalize()).slice(0, 6)}` : slug(name);
 }

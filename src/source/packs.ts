@@ -16,7 +16,7 @@ import { answers, copyFolder, hashesIn, type PackLock, readPackLock, requestOf }
 import type { LockedPack, PackOrigin, PackSpec } from './pack-schema.js';
 import { aboutPackPart, selectFrom } from './pack-select.js';
 import type { Part } from './part.js';
-import { byPosition, loadParts } from './parts.js';
+import { inOutputOrder, loadParts } from './parts.js';
 
 type Home = { dir: string; config: Config };
 
@@ -168,7 +168,7 @@ export function withPacks(own: Part[], packs: readonly Pack[], config: Config, f
     }
     return parts.flatMap((part) => (waiting.includes(part.id) ? (withoutGrant(part) ?? []) : part));
   });
-  return taken.length > 0 ? [...own, ...taken].sort(byPosition) : own;
+  return taken.length > 0 ? inOutputOrder([...own, ...taken]) : own;
 }
 
 /** The usual fix of a finding about a part is an edit, which a pack's part must not get. */

@@ -44,6 +44,8 @@ export interface Part extends Origin, Keys {
   resources: Resource[];
   /** Absent for the factory's own parts, which alone may be written to. */
   origin?: PackOrigin;
+  /** The record vouches that it is as the last build read it. */
+  isUnchanged?: boolean;
 }
 
 const READ_BY_BOTH = ['name', 'description'];

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { Boundary } from '../core/boundary.js';
 import type { Finding, Progress } from '../core/findings.js';
-import { compareNatural } from '../core/names.js';
+import { sortKey } from '../core/names.js';
 import { lstat } from '../core/paths.js';
 import { rememberedWithFindings } from '../core/record.js';
 import { readText } from '../core/text.js';
@@ -29,7 +29,7 @@ export function loadParts(
     if (twin) findings.push(finding('duplicate-part', `This has the same id, ${id}, as ${twin}.`, { file }));
     return rememberedPart(file, findings, (own) => readPart(partFile, boundary, own)) ?? [];
   });
-  return parts.sort(byPosition);
+  return inOutputOrder(parts);
 }
 
 export function readPart({ id, kind, file }: PartFile, boundary: Boundary, findings: Finding[]): Part | undefined {
@@ -46,6 +46,9 @@ export function readPart({ id, kind, file }: PartFile, boundary: Boundary, findi
   return part && { ...part, resources };
 }
 
-export function byPosition(a: Part, b: Part): number {
-  return (a.settings.order ?? 0) - (b.settings.order ?? 0) || compareNatural(a.id, b.id);
+export function inOutputOrder(parts: readonly Part[]): Part[] {
+  return parts
+    .map((part) => ({ part, order: part.settings.order ?? 0, key: sortKey(part.id) }))
+    .sort((a, b) => a.order - b.order || (a.key < b.key ? -1 : Number(a.key > b.key)))
+    .map(({ part }) => part);
 }

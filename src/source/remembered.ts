@@ -4,13 +4,6 @@ import { rememberedWithFindings, unrecorded } from '../core/record.js';
 import { rememberedLines } from '../core/yaml.js';
 import type { Part, Resource } from './part.js';
 
-/** Resources that the record vouches for: their skill is as it was at the last build. */
-const unchanged = new WeakSet<Resource>();
-
-export function isUnchanged(resource: Resource): boolean {
-  return unchanged.has(resource);
-}
-
 /** The part that `read` gives, without reading it if none of its files has changed since the last build. */
 export function rememberedPart(
   file: string,
@@ -27,19 +20,17 @@ export function rememberedPart(
     stored.head,
     onDemand(() => read([])),
   );
-  return { ...stored, lineOf, resources: stored.resources.map(unreadResource) };
+  return { ...stored, isUnchanged: true, lineOf, resources: stored.resources.map(unreadResource) };
 }
 
 function unreadResource(stored: Omit<Resource, 'content'>): Resource {
   const read = onDemand(() => readBytes(stored.file ?? ''));
-  const resource = {
+  return {
     ...stored,
     get content(): Buffer {
       return read();
     },
   };
-  unchanged.add(resource);
-  return resource;
 }
 
 /** The part's own result covers what this reads, so nothing more is noted. */

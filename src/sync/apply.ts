@@ -1,11 +1,11 @@
 import { chmodSync, mkdirSync, readlinkSync, rmSync, type Stats, writeFileSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { basename, dirname, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import extra from 'fs-extra';
 import { finding as coreFinding } from '../core/codes.js';
 import { errorCode, readBytes } from '../core/files.js';
 import { FindingError, type Progress } from '../core/findings.js';
-import { hashOf } from '../core/hash.js';
+import { exactFingerprint } from '../core/hash.js';
 import { ancestors, isInside, lstat } from '../core/paths.js';
 import { finding } from './codes.js';
 import { beside, duplicate, HELD, link, removeIfEmpty, rename, replace, unlink } from './disk.js';
@@ -52,6 +52,7 @@ export async function applyChanges(changes: readonly Change[], stateDir: string,
 /** Takes one change after another, each after a note in the journal. */
 class Writer {
   readonly #folders = new Set<string>();
+  #newFolder?: string;
 
   constructor(readonly journal: Journal) {}
 
@@ -95,15 +96,21 @@ class Writer {
   #makeRoomFor(file: string): void {
     const folder = dirname(file);
     if (this.#folders.has(folder)) return;
+    // The note for a new folder covers those that come to lie in it.
+    const isCovered = this.#newFolder !== undefined && folder.startsWith(this.#newFolder + sep);
     const missing = (path: string): string | undefined => (lstat(path) ? undefined : (missing(dirname(path)) ?? path));
-    const first = missing(folder);
-    if (first) this.journal.note({ kind: 'folder', path: first });
-    if (first) mkdirSync(folder, { recursive: true });
+    const first = isCovered ? undefined : missing(folder);
+    if (first) {
+      this.journal.note({ kind: 'folder', path: first });
+      this.#newFolder = first;
+    }
+    if (first || isCovered) mkdirSync(folder, { recursive: true });
     this.#folders.add(folder);
   }
 
   #remove(file: string, within: string | undefined): void {
     this.#folders.clear();
+    this.#newFolder = undefined;
     unlink(file);
     const emptied = ancestors(dirname(file)).filter(
       (folder) => within && folder !== within && isInside(within, folder),
@@ -118,6 +125,7 @@ class Writer {
   #move(from: string, to: string): void {
     this.#makeRoomFor(to);
     this.#folders.clear();
+    this.#newFolder = undefined;
     if (!removeIfEmpty(to)) throw new ChangedMeanwhile(to);
     try {
       this.#rename(from, to);
@@ -146,7 +154,7 @@ class Writer {
 
 function identityAfter(change: Change): string | undefined {
   if (change.action === 'link') return linkFingerprint(change.target);
-  return 'content' in change ? hashOf(change.content) : undefined;
+  return 'content' in change ? exactFingerprint(change.content) : undefined;
 }
 
 function isAsPlanned(kept: string, found: Stats, before: Buffer | undefined): boolean {

@@ -23,6 +23,8 @@ export interface Area {
   hasLock?: boolean;
   /** Whether this run speaks for an owner, so that its entries go when they are not wanted. */
   covers(owner: string): boolean;
+  /** The last run left it in step, and `wanted` is only what has changed since. */
+  isPartial?: boolean;
   /** Put back what the covered owners displaced. */
   restore?: boolean;
   /** A last chance to recognise ACE's own work, by its fingerprints and by a file's bytes or a block's text. */

@@ -95,7 +95,7 @@ export function slotOf(key: string): { kind: 'file'; path: string } | SharedSlot
 
 /** The format version that a lock or ledger with these keys needs. Version 1 knows no `data` or `list`. */
 export function versionFor(keys: Iterable<string>): 1 | 2 {
-  return [...keys].some((key) => /\/\/(data|list)\//.test(key)) ? 2 : 1;
+  return /\/\/(data|list)\//.test([...keys].join('\n')) ? 2 : 1;
 }
 
 /** Every hash by which a record may know a file with this content. */

@@ -1,5 +1,5 @@
 import { closeSync, copyFileSync, lstatSync, mkdirSync, openSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { readIfPresent } from '../core/files.js';
 import type { Finding } from '../core/findings.js';
 import { lstat, realPath } from '../core/paths.js';
@@ -45,11 +45,13 @@ function sealOf(staging: string): string | undefined {
 /** One line for each step, written before the step. Paths are relative, so that the home folder may move. */
 export class Journal {
   readonly #staging: string;
+  readonly #twoUp: string;
   readonly #seal: string | undefined;
   readonly #descriptor: number;
 
   constructor(stateDir: string) {
     this.#staging = stagingIn(stateDir);
+    this.#twoUp = join(this.#staging, '../../');
     mkdirSync(this.#staging, { recursive: true, mode: 0o700 });
     writeFileSync(join(this.#staging, 'seal'), '', { flag: 'wx' });
     this.#seal = sealOf(this.#staging);
@@ -59,7 +61,7 @@ export class Journal {
 
   /** A place for this run's own files. */
   staged(name: string): string {
-    return join(this.#staging, `${this.#seal}-${name}`);
+    return `${this.#staging}${sep}${this.#seal}-${name}`;
   }
 
   /** False once another run has taken this one for dead, and undone it. */
@@ -68,9 +70,13 @@ export class Journal {
   }
 
   note(step: Step): void {
-    const portable = (key: string, value: string): unknown =>
-      key === 'path' || key === 'to' ? relative(this.#staging, value) : value;
-    writeFileSync(this.#descriptor, `${JSON.stringify(step, portable)}\n`);
+    const to = step.kind === 'move' ? this.#portable(step.to) : undefined;
+    writeFileSync(this.#descriptor, `${JSON.stringify({ ...step, path: this.#portable(step.path), to })}\n`);
+  }
+
+  #portable(path: string): string {
+    // `relative` alone would take longer than the writes.
+    return path.startsWith(this.#twoUp) ? `../../${path.slice(this.#twoUp.length)}` : relative(this.#staging, path);
   }
 
   commit(): void {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Finding } from '../core/findings.js';
-import { isMapping, mappingOf } from '../core/mapping.js';
+import { isMapping, type Mapping, mappingOf } from '../core/mapping.js';
 import { lstat } from '../core/paths.js';
 import { versionFor } from './entries.js';
 import { type Change, planWrite } from './plan.js';
@@ -139,34 +139,45 @@ function recordsIn(areas: Areas, id: string): AreaRecords {
 }
 
 function readAreas(file: string, findings: Finding[]): Areas {
-  const entriesOf = (value: unknown): [string, Record<string, unknown>][] =>
-    Object.entries(mappingOf(value)).filter((pair): pair is [string, Record<string, unknown>] => isMapping(pair[1]));
   const text = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
   const areas: Areas = new Map();
-  for (const [id, stored] of entriesOf(readStored(file, VERSION, findings)?.areas)) {
+  eachMapping(readStored(file, VERSION, findings)?.areas, (id, stored) => {
     const { written, originals } = recordsIn(areas, id);
-    for (const [key, { owner, hashes, takeover }] of entriesOf(stored.written))
+    eachMapping(stored.written, (key, { owner, hashes, takeover }) => {
       if (Array.isArray(hashes))
         written.set(key, { owner: String(owner), hashes, takeover: takeover === true || undefined });
-    for (const [path, { owner, backup, emptied, imported }] of entriesOf(stored.originals))
+    });
+    eachMapping(stored.originals, (path, { owner, backup, emptied, imported }) => {
       originals.set(path, {
         owner: String(owner),
         backup: text(backup),
         emptied: text(emptied),
         imported: imported === true || undefined,
       });
-  }
+    });
+  });
   return areas;
 }
 
+function eachMapping(holder: unknown, visit: (key: string, value: Mapping) => void): void {
+  const members = mappingOf(holder);
+  for (const key in members) if (isMapping(members[key])) visit(key, members[key]);
+}
+
 function serialize(areas: Areas): string {
-  const stored = [...areas]
-    .filter(([, { written, originals }]) => written.size + originals.size > 0)
-    .map(([id, { written, originals }]) => [
-      id,
-      { written: Object.fromEntries(written), originals: Object.fromEntries(originals) },
-    ]);
-  const version = versionFor([...areas.values()].flatMap(({ written }) => [...written.keys()]));
+  const used = [...areas].filter(([, { written, originals }]) => written.size + originals.size > 0);
+  const stored = used.map(
+    ([id, { written, originals }]) =>
+      `${JSON.stringify(id)}:{"written":${jsonOf(written)},"originals":${jsonOf(originals)}}`,
+  );
+  const version = Math.max(1, ...used.map(([, { written }]) => versionFor(written.keys())));
   // A ledger without `bounded` is from before ACE asked for consent to leave a repository.
-  return `${JSON.stringify({ version, bounded: true, areas: Object.fromEntries(stored) })}\n`;
+  return `{"version":${version},"bounded":true,"areas":{${stored.join(',')}}}\n`;
+}
+
+/** An object with thousands of keys is slow to make. */
+function jsonOf(map: Map<string, object>): string {
+  const members: string[] = [];
+  map.forEach((value, key) => void members.push(`${JSON.stringify(key)}:${JSON.stringify(value)}`));
+  return `{${members.join(',')}}`;
 }

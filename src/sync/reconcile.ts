@@ -52,7 +52,8 @@ function planArea(planner: AreaPlanner): Change[] {
   const blockPaths = new Set(sharedFiles.keys());
   const retired: string[] = [];
   const activeOwners = new Set(area.wanted.map(({ owner }) => owner));
-  for (const [key, { owner, takeover }] of new Map([...written, ...(area.committed ?? [])])) {
+  const recorded = area.isPartial && sharedFiles.size === 0 ? [] : new Map([...written, ...(area.committed ?? [])]);
+  for (const [key, { owner, takeover }] of recorded) {
     if (wantedKeys.has(key)) continue;
     const slot = slotOf(key);
     // A person's file gives way only to a surface that is installed in its place.
