@@ -12,7 +12,7 @@ export default defineConfig({
           name: 'product',
           include: ['test/**/*.test.ts'],
           exclude: ['test/clients/**', 'test/package/**', 'test/windows/**'],
-          setupFiles: [...setupFiles, 'test/support/prebuilt.ts'],
+          setupFiles,
           // Files share a process, and so one loaded CLI. A test must put back whatever it replaces.
           isolate: false,
           testTimeout: 600_000,

@@ -1,13 +1,12 @@
 // Bundles src/ into dist/. Start-up is most of a build's time, so a command loads a few files, and only what it needs.
+
 import { hash } from 'node:crypto';
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import Handlebars from 'handlebars';
 import { build } from 'rolldown';
-import { parse } from 'yaml';
+import { loadSource, root } from './source.mjs';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
 const folders = (path = '') => path.split(/[\\/]/);
 const isOurs = (path) => path?.startsWith(join(root, 'src'));
@@ -93,25 +92,28 @@ const loadedOnUse = replacing('on-use', async function (path, importer) {
   return isSchema(path) && !isSchema(importer) ? standIn((await this.resolve(path, importer)).id) : undefined;
 });
 
-// The built-in surfaces, parsed, and the built-in templates, compiled. Each is found by its text.
 const prebuilt = replacing('prebuilt', (path) => {
   if (!path.endsWith('/prebuilt.js')) return undefined;
   const compiled = (text) => Handlebars.precompile(text, { noEscape: true, strict: true });
-  const templates = textsIn('templates').map((text) => `[${JSON.stringify(text)}, () => (${compiled(text)})]`);
+  const files = readdirSync(join(root, 'templates')).filter((file) => file.endsWith('.hbs'));
+  const texts = files.map((file) => readFileSync(join(root, 'templates', file), 'utf8'));
+  const templates = texts.map((text) => `[${JSON.stringify(text)}, () => (${compiled(text)})]`);
   return `
-    import { hash } from 'node:crypto';
-    export const parsedSurfaces = {
-      get(text) {
-        const json = require('./surfaces.json')[hash('sha256', text)];
-        return json && (() => JSON.parse(json));
-      },
+    const added = new Map();
+    export const surfaceData = {
+      get: (key) => added.get(key) ?? require('./surfaces.json')[key],
+      set: (key, json) => added.set(key, json),
     };
     export const compiledTemplates = new Map([${templates}]);`;
 });
 
-function textsIn(folder) {
-  const files = readdirSync(join(root, folder), { recursive: true }).filter((file) => /\.(yaml|hbs)$/.test(file));
-  return files.map((file) => readFileSync(join(root, folder, file), 'utf8'));
+async function builtInSurfaces() {
+  const { Surfaces, surfaceData } = await loadSource(
+    "export * from './src/tools/registry.ts'; export * from './src/core/prebuilt.ts';",
+  );
+  const surfaces = new Surfaces();
+  for (const name of surfaces.described) surfaces.definition(name, []);
+  return surfaceData;
 }
 
 function licenceNotices(inputs) {
@@ -199,8 +201,7 @@ const results = await Promise.all([
   ),
   library('zod', MCP_MODULES.map((name) => `export * from '${name}';`).join('')),
 ]);
-const surfaces = textsIn('surfaces').map((text) => [hash('sha256', text), JSON.stringify(parse(text))]);
-writeFileSync(join(dist, 'surfaces.json'), JSON.stringify(Object.fromEntries(surfaces)));
+writeFileSync(join(dist, 'surfaces.json'), JSON.stringify(Object.fromEntries(await builtInSurfaces())));
 const { exports } = results[0].output.find(({ fileName }) => fileName === 'api.cjs');
 writeFileSync(
   join(dist, 'index.js'),

@@ -1,12 +1,12 @@
 // Writes what is derived from the source: the JSON Schemas, the findings page and the tables of surfaces.
 // With --check it writes nothing, and fails if one of them is out of date.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, isAbsolute, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { build } from 'rolldown';
+
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { toJSONSchema } from 'zod/mini';
 import { guardTables } from './guard-table.mjs';
 import { code, manualTables, table } from './manual-tables.mjs';
+import { loadSource } from './source.mjs';
 
 const AREAS = {
   core: 'Reading files',
@@ -26,8 +26,7 @@ const AREAS = {
   mcp: 'Serve',
 };
 
-async function loadSource(areas) {
-  const outfile = resolve('dist/generate.mjs');
+function sourceFor(areas) {
   const modules = [
     'source/config-schema',
     'source/part-schema',
@@ -40,16 +39,7 @@ async function loadSource(areas) {
     ...modules.map((name) => `export * from './src/${name}.ts';`),
     ...areas.map((area) => `export { codes as ${area}Codes } from './src/${area}/codes.ts';`),
   ].join('\n');
-  await build({
-    input: 'all',
-    plugins: [
-      { name: 'all', resolveId: (id) => (id === 'all' ? id : null), load: (id) => (id === 'all' ? contents : null) },
-    ],
-    external: (id) => id !== 'all' && /^[@a-z]/.test(id) && !isAbsolute(id),
-    platform: 'node',
-    output: { file: outfile, codeSplitting: false },
-  });
-  return import(pathToFileURL(outfile)).finally(() => rmSync(outfile));
+  return loadSource(contents);
 }
 
 function schemaFile(schema, adjust = (json) => json) {
@@ -99,7 +89,7 @@ const folders = readdirSync('src').filter((folder) => existsSync(`src/${folder}/
 const untitled = folders.filter((folder) => !AREAS[folder]);
 if (untitled.length > 0) throw new Error(`Give these a heading in AREAS: ${untitled.join(', ')}`);
 const areas = Object.keys(AREAS).filter((area) => folders.includes(area));
-const source = await loadSource(areas);
+const source = await sourceFor(areas);
 const files = {
   'schemas/ace.schema.json': schemaFile(source.configSchema),
   'schemas/frontmatter.schema.json': schemaFile(source.frontmatterSchema),

@@ -95,12 +95,14 @@ function languageOf(text: string): string {
 
 /** Cuts text that opens with `---`. Its language must be YAML, since gray-matter would run JavaScript. */
 function split(text: string): { header: string; body: string; isClosed: boolean } {
-  // The callers parse the header, each by its own rules.
-  const parts = matter(text, { engines: { yaml: () => ({}) } });
+  // gray-matter copies and hashes all that it is given, so it gets little of the body. The callers parse the header.
+  const [given = text] = /^[\s\S]*?\n---.*\n/.exec(text) ?? [];
+  const parts = matter(given, { engines: { yaml: () => ({}) } });
+  const content = parts.content + text.slice(given.length);
   const header = `${parts.matter}\n`.replace(/^.*\r?\n/, '');
   // gray-matter ends the header at a line that only starts with `---`, or else at the end of the text.
   const closing = /^---([ \t]*)(\n|$)/.exec(text.slice(text.indexOf('\n') + 1 + header.length));
-  const body = closing?.[1] ? parts.content.replace(/^.*\n?/, '') : parts.content;
+  const body = closing?.[1] ? content.replace(/^.*\n?/, '') : content;
   return { header, body, isClosed: closing !== null && text.includes('\n') };
 }
 

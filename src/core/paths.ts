@@ -89,7 +89,7 @@ export function isClutter(name: string): boolean {
 /** A Python environment or a cache of any name, known by the file with which it marks itself. */
 export function isCacheFolder(folder: string): boolean {
   noteListing(folder);
-  return ['pyvenv.cfg', 'CACHEDIR.TAG'].some((mark) => existsSync(path.join(folder, mark)));
+  return ['pyvenv.cfg', 'CACHEDIR.TAG'].some((mark) => existsSync(folder + path.sep + mark));
 }
 
 export function expandHome(file: string): string {

@@ -162,9 +162,8 @@ function guardFactory(
   const root = realPath(config.root);
   const own = FACTORY_FILES.map((name) => join(realPath(factory.dir), name));
   const reserved = own.map((path) => `${toPosix(relative(root, path))}/`.toLowerCase());
-  const intruder = placed.find(({ entry }) =>
-    reserved.some((prefix) => `${entry.path}/`.toLowerCase().startsWith(prefix)),
-  );
+  const isReserved = (path: string): boolean => reserved.some((prefix) => path.startsWith(prefix));
+  const intruder = placed.find(({ entry }) => isReserved(`${entry.path}/`.toLowerCase()));
   if (intruder) {
     const message = `${intruder.entry.owner} would install ${intruder.entry.path} among the factory's own files.`;
     const hint = "Change the part's `dir`, or the surface's path.";

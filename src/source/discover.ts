@@ -26,12 +26,16 @@ export interface PartFile {
 
 /** The files under `parts/` that are parts. What looks like one and is none gets a finding. */
 export function discoverParts(partsDir: string, boundary: Boundary, findings: Finding[]): PartFile[] {
+  const skillFiles = new Map<string, string | undefined>();
   const entries = walk(partsDir, {
     skip: (name, path, isFolder) =>
       name.startsWith('.') ||
       isClutter(name) ||
       (isFolder && kindOf(path) !== 'skill' && isCacheFolder(join(partsDir, path))),
-    stopAt: (folder, path) => kindOf(path) === 'skill' && skillFileIn(folder) !== undefined,
+    stopAt(folder, path) {
+      if (kindOf(path) === 'skill') skillFiles.set(folder, skillFileIn(folder));
+      return skillFiles.get(folder) !== undefined;
+    },
     mayFollow: (link) => boundary.admits(link),
     maxFiles: MAX_FILES,
   });
@@ -40,7 +44,7 @@ export function discoverParts(partsDir: string, boundary: Boundary, findings: Fi
     findings.push(finding('file-too-large', message, { file: partsDir, hint: 'Move out what is no part.' }));
     return [];
   }
-  return entries.flatMap((entry) => partAt(entry, boundary, findings) ?? []);
+  return entries.flatMap((entry) => partAt(entry, skillFiles.get(entry.file), boundary, findings) ?? []);
 }
 
 function kindOf(path: string): PartKind {
@@ -55,6 +59,7 @@ function skillFileIn(folder: string): string | undefined {
 
 function partAt(
   { path, file, stats, unfollowed }: Walked,
+  skillFileName: string | undefined,
   boundary: Boundary,
   findings: Finding[],
 ): PartFile | undefined {
@@ -83,7 +88,7 @@ function partAt(
   // macOS may store a name decomposed, and every clone must come to the same id.
   const name = path.normalize();
   if (shape !== 'folder') return { id: name.replace(extension, ''), kind, file };
-  const skillFile = join(file, skillFileIn(file) ?? '');
+  const skillFile = join(file, skillFileName ?? '');
   if (!skillFile.endsWith('SKILL.md')) {
     const message = 'Tools find a skill only by the exact name SKILL.md.';
     return void findings.push(finding('skill-invalid', message, { file: skillFile, hint: 'Rename it.' }));

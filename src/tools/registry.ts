@@ -5,20 +5,17 @@ import { hashOf } from '../core/hash.js';
 import { isMapping, type Mapping } from '../core/mapping.js';
 import { didYouMean } from '../core/names.js';
 import { follow, packageRoot, realPath } from '../core/paths.js';
-import { parsedSurfaces } from '../core/prebuilt.js';
+import { surfaceData } from '../core/prebuilt.js';
 import { rememberedWithFindings } from '../core/record.js';
 import { readText } from '../core/text.js';
-import { type Origin, validate } from '../core/validate.js';
+import { validate } from '../core/validate.js';
 import { parseYaml, type YamlMapping } from '../core/yaml.js';
 import { finding } from './codes.js';
 import { checkReferences } from './references.js';
 import { surfaceSchema } from './schema.js';
-import type { Definition, Surface } from './surface.js';
+import type { Surface } from './surface.js';
 
 type Where = Pick<Finding, 'file' | 'line'>;
-
-/** By the hash of their data, since one command can load many factories. */
-const validDefinitions = new Map<string, Definition>();
 
 /** The files of one kind that ship with ACE, and the factory's own, by name. */
 export function definitionFiles(
@@ -43,7 +40,6 @@ export class Surfaces {
   /** Those, and the built-in tools that have no files of their own. */
   readonly described: string[];
   readonly #files: ReturnType<typeof definitionFiles>;
-  readonly #parsed = new Map<string, YamlMapping>();
   readonly #loaded = new Map<string, Surface | undefined>();
 
   constructor(factoryDir?: string) {
@@ -71,7 +67,13 @@ export class Surfaces {
 
   /** The same for any name in `described`. */
   definition(name: string, findings: Finding[]): Surface | undefined {
-    if (!this.#loaded.has(name)) this.#loaded.set(name, this.#load(name, findings));
+    if (!this.#loaded.has(name)) {
+      const key = `surface ${name} ${[...this.#files.own.values()]}`;
+      this.#loaded.set(
+        name,
+        rememberedWithFindings(key, findings, (own) => this.#load(name, own)),
+      );
+    }
     return this.#loaded.get(name);
   }
 
@@ -80,7 +82,9 @@ export class Surfaces {
     const yaml = this.#read(file, [], findings);
     if (!yaml) return undefined;
     const origin = { file, lineOf: yaml.lineOf };
-    const definition = validated(yaml.data, origin, findings);
+    const definition = once(`valid ${JSON.stringify(yaml.data)}`, () =>
+      validate(surfaceSchema, yaml.data, origin, findings),
+    );
     if (!definition) return undefined;
     const surface = { ...this.#identityOf(name), ...definition, outputs: withMirroredPaths(definition), name, file };
     const problems = checkReferences(surface, origin);
@@ -96,8 +100,7 @@ export class Surfaces {
   }
 
   #read(file: string, extending: string[], findings: Finding[]): YamlMapping | undefined {
-    const yaml = this.#parsed.get(file) ?? parsed(file, findings);
-    if (yaml) this.#parsed.set(file, yaml);
+    const yaml = this.#parse(file, findings);
     if (typeof yaml?.data.extends !== 'string') return yaml;
     const baseName = yaml.data.extends.toLowerCase();
     const base = this.#base(baseName, [...extending, file], { file, line: yaml.lineOf('extends') }, findings);
@@ -106,6 +109,14 @@ export class Surfaces {
     const { aliases, reads, ...shape } = base;
     const isSameTool = basename(file).toLowerCase().startsWith(`${baseName}.`);
     return { ...yaml, data: merged(isSameTool ? base : shape, yaml.data) };
+  }
+
+  #parse(file: string, findings: Finding[]): YamlMapping | undefined {
+    const text = readText(file, findings);
+    if (text === undefined) return undefined;
+    if ([...this.#files.own.values()].includes(file)) return parseYaml(text, file, findings);
+    const data = once(text, () => parseYaml(text, file, findings)?.data);
+    return data && { data, lineOf: (): number => 1 };
   }
 
   /** A factory's file may extend the built-in one of its own name. */
@@ -120,20 +131,14 @@ export class Surfaces {
   }
 }
 
-function parsed(file: string, findings: Finding[]): YamlMapping | undefined {
-  const text = readText(file, findings);
-  if (text === undefined) return undefined;
-  const data = parsedSurfaces.get(text)?.();
-  return data ? { data, lineOf: (): number => 1 } : parseYaml(text, file, findings);
-}
-
-function validated(data: Mapping, origin: Origin, findings: Finding[]): Definition | undefined {
-  const hash = hashOf(JSON.stringify(data));
-  const check = (found: Finding[]): Definition | undefined =>
-    validDefinitions.get(hash) ?? validate(surfaceSchema, data, origin, found);
-  const definition = rememberedWithFindings(`surface ${origin.file} ${hash}`, findings, check);
-  if (definition) validDefinitions.set(hash, definition);
-  return definition;
+/** Plain data that depends on `input` alone. One command can load many factories, which share their surfaces. */
+function once<Data>(input: string, work: () => Data | undefined): Data | undefined {
+  const key = hashOf(input);
+  const known = surfaceData.get(key);
+  if (known) return JSON.parse(known);
+  const data = work();
+  if (data) surfaceData.set(key, JSON.stringify(data));
+  return data;
 }
 
 function withMirroredPaths({ outputs, install }: Pick<Surface, 'outputs' | 'install'>): Surface['outputs'] {
