@@ -15,24 +15,19 @@ export interface Result {
   value: unknown;
   /** All the answers that it was made from, packed. */
   answers: string;
-  /** The keys of the results that it was made from. */
-  uses: string[];
-}
-
-/** What one piece of work has relied on so far. */
-export interface Reliance {
-  answers: Answers;
-  uses: Set<string>;
 }
 
 export interface Knowledge {
   /** What the disk and git have answered since this run began. */
   given: Answers;
-  /** Those that are still true, and those that this run has worked out. */
-  results: Map<string, Result>;
-  run: Reliance;
-  /** That of the result under way, if there is one. */
-  work?: Reliance;
+  /** The results of earlier runs that are still true, and those that are not. */
+  valid: Map<string, Result>;
+  outdated: Map<string, Result>;
+  /** The results that this run has used, and the answers that it has relied on outside them. */
+  used: Map<string, Result>;
+  answers: Answers;
+  /** The answers for the result under way, if there is one. */
+  forResult?: Answers;
 }
 
 export const ABSENT = 'absent';
@@ -53,7 +48,7 @@ export function note(topic: Topic, subject: string, answer: () => string | undef
   if (!known) return;
   const key = `${topic} ${subject}`;
   if (!known.given.has(key)) known.given.set(key, answer());
-  (known.work ?? known.run).answers.set(key, known.given.get(key));
+  (known.forResult ?? known.answers).set(key, known.given.get(key));
 }
 
 /** Call this before looking at a path, or reading a file. */
@@ -81,27 +76,24 @@ export function stateOfListing(folder: string): string | undefined {
 
 /**
  * The result of `work`, or that of an earlier run if nothing that it looked at has changed. `key` must name all
- * else that it depends on. The result must be plain data, which nobody changes afterwards.
+ * else that it depends on. The result must be plain data, which nobody changes afterwards. `work` is given an
+ * earlier result that is no longer true.
  */
-export function remembered<Value>(key: string, work: () => Value): Value {
+export function remembered<Value>(key: string, work: (outdated?: Value) => Value): Value {
   const known = recording.getStore();
-  if (!known) return work();
-  const result = known.results.get(key) ?? workedOut(known, work);
-  known.results.set(key, result);
-  (known.work ?? known.run).uses.add(key);
-  if (known.work) unpack(result.answers, (question, answer) => known.work?.answers.set(question, answer));
-  return result.value as Value;
-}
-
-function workedOut(known: Knowledge, work: () => unknown): Result {
-  const outer = known.work;
-  const own: Reliance = { answers: new Map(), uses: new Set() };
-  known.work = own;
-  try {
-    return { value: work(), answers: packed(own.answers), uses: [...own.uses] };
-  } finally {
-    known.work = outer;
+  if (!known || known.forResult) return work();
+  let result = known.used.get(key) ?? known.valid.get(key);
+  if (!result) {
+    known.forResult = new Map();
+    try {
+      const value = work(known.outdated.get(key)?.value as Value | undefined);
+      result = { value, answers: packed(known.forResult) };
+    } finally {
+      known.forResult = undefined;
+    }
   }
+  known.used.set(key, result);
+  return result.value as Value;
 }
 
 /** One long text is stored and read much faster than many short ones. */
@@ -121,15 +113,15 @@ export function rememberedFor<Value>(job: string, text: string, work: () => Valu
   return recording.getStore() ? remembered(`${job} ${hashOf(text)}`, work) : work();
 }
 
-/** Like `remembered`, for work that reports findings. */
+/** Like `remembered`, for work that reports findings. It is given an outdated result only if that had none. */
 export function rememberedWithFindings<Value>(
   key: string,
   findings: Finding[],
-  work: (findings: Finding[]) => Value,
+  work: (findings: Finding[], outdated?: Value) => Value,
 ): Value {
-  const { value, found } = remembered(key, () => {
+  const { value, found } = remembered<{ value: Value; found: Finding[] }>(key, (outdated) => {
     const found: Finding[] = [];
-    return { value: work(found), found };
+    return { value: work(found, outdated?.found.length === 0 ? outdated.value : undefined), found };
   });
   findings.push(...found);
   return value;

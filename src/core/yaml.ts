@@ -108,12 +108,6 @@ function offsetOf(document: Document, path: PropertyKey[]): number {
 
 /** One line for each string, quoted wherever a YAML 1.1 or 1.2 reader would take it for something else. */
 export function stringifyYaml(data: Mapping): string {
-  // JSON alone would show every set and map as `{}`.
-  const key = JSON.stringify(data, (_, value) => (value instanceof Set || value instanceof Map ? [...value] : value));
-  return remembered(`yaml ${key}`, () => written(data));
-}
-
-function written(data: Mapping): string {
   const document = new Document(data, { compat: 'yaml-1.1', aliasDuplicateObjects: false });
   visit(document, {
     Scalar(_, node) {

@@ -62,9 +62,16 @@ export class BuildRecord {
   /** The same, if nothing at all has changed. */
   readonly current?: Outcome;
   readonly #file: RecordFile;
-  readonly #known: Knowledge = { given: new Map(), results: new Map(), run: { answers: new Map(), uses: new Set() } };
-  /** What the file holds. */
-  readonly #stored = { answers: new Map() as Answers, results: new Map<string, Result>(), builds: 0 };
+  readonly #known: Knowledge = {
+    given: new Map(),
+    valid: new Map(),
+    outdated: new Map(),
+    used: new Map(),
+    answers: new Map(),
+  };
+  /** What the builds in the file relied on outside any result. */
+  readonly #lastAnswers: Answers = new Map();
+  readonly #builds: number;
   #usedToRender = new Set<string>();
   #isPartial = false;
 
@@ -73,25 +80,27 @@ export class BuildRecord {
     this.#file = new RecordFile(join(factoryDir, STATE_FOLDER));
     // Leave to go outside must be put to use, or it would not be remembered.
     const pages = (runConsent.getStore()?.allowed.length ? [] : this.#file.read(progress)) as Page[];
-    const stored = this.#stored;
-    for (const { results, answers } of pages) {
-      for (const pair of results) stored.results.set(pair[0], pair[1]);
-      unpack(answers ?? '', (question, answer) => stored.answers.set(question, answer));
-      if (answers !== undefined) stored.builds++;
+    const { valid, outdated } = this.#known;
+    for (const { results, answers = '' } of pages) {
+      for (const pair of results) valid.set(pair[0], pair[1]);
+      unpack(answers, (question, answer) => this.#lastAnswers.set(question, answer));
     }
+    this.#builds = pages.filter(({ answers }) => answers !== undefined).length;
 
     let isTrue = true;
     const askAgain = (question: string, answer: string | undefined): void => {
       if (!this.#isStill(question, answer)) isTrue = false;
     };
-    stored.answers.forEach((answer, question) => void askAgain(question, answer));
+    this.#lastAnswers.forEach((answer, question) => void askAgain(question, answer));
     if (isTrue) this.last = pages.at(-1)?.outcome;
-    stored.results.forEach((result, key) => {
+    valid.forEach((result, key) => {
       isTrue = true;
       unpack(result.answers, askAgain);
-      if (isTrue) this.#known.results.set(key, result);
+      if (isTrue) return;
+      outdated.set(key, result);
+      valid.delete(key);
     });
-    if (this.#known.results.size === stored.results.size) this.current = this.last;
+    if (outdated.size === 0) this.current = this.last;
   }
 
   #isStill(question: string, answer: string | undefined): boolean {
@@ -111,38 +120,29 @@ export class BuildRecord {
 
   /** Call this between rendering and comparing. A comparison of only some files relies on the last one for the rest. */
   startComparing(isPartial: boolean): void {
-    this.#usedToRender = new Set(this.#known.run.answers.keys());
+    this.#usedToRender = new Set(this.#known.answers.keys());
     this.#isPartial = isPartial;
   }
 
   /** Saves what is known once these changes are made. */
   save(changes: readonly Change[], outcome?: Outcome): void {
-    const { given, results, run } = this.#known;
-    const stored = this.#stored;
-    const isAdded = this.#isPartial && stored.builds <= MAX_ADDED_PAGES;
+    const { given, valid, used, answers } = this.#known;
+    const isAdded = this.#isPartial && this.#builds <= MAX_ADDED_PAGES;
     if (this.#isPartial)
-      stored.answers.forEach((answer, question) => {
-        if (!isAdded || given.get(question) !== answer) run.answers.set(question, given.get(question));
+      this.#lastAnswers.forEach((answer, question) => {
+        if (!isAdded || given.get(question) !== answer) answers.set(question, given.get(question));
       });
     const isForeseen = changes.map((change) => this.#foresee(change)).every(Boolean);
-
-    const inUse = new Set(run.uses);
-    const rest: Page['results'] = [];
-    for (const key of inUse) {
-      const result = results.get(key);
-      if (!result || (isAdded && result === stored.results.get(key))) continue;
-      rest.push([key, result]);
-      for (const used of result.uses) inUse.add(used);
-    }
+    const rest = [...used].filter(([key]) => !(isAdded && valid.has(key)));
     const pages: Page[] = [];
     while (rest.length > RESULTS_A_PAGE) pages.push({ results: rest.splice(0, RESULTS_A_PAGE) });
-    pages.push({ results: rest, answers: packed(run.answers), outcome: isForeseen ? outcome : undefined });
+    pages.push({ results: rest, answers: packed(answers), outcome: isForeseen ? outcome : undefined });
     this.#file.write(pages, isAdded ? 'add' : 'replace');
   }
 
   /** Notes what a change makes of a path. False if the next build might not come to the same outcome. */
   #foresee(change: Change): boolean {
-    const { given, run } = this.#known;
+    const { given, answers } = this.#known;
     if (change.action === 'link' || change.action === 'move') return false;
     let isForeseen = true;
     const becomes = (path: string, answer: string): void => {
@@ -150,7 +150,7 @@ export class BuildRecord {
       // The lock and the state folder are looked at early, but no output depends on what a build does to them.
       if (change.owner && this.#usedToRender.has(question)) isForeseen = false;
       given.set(question, answer);
-      run.answers.set(question, answer);
+      answers.set(question, answer);
     };
     if (!('content' in change)) {
       becomes(change.path, ABSENT);

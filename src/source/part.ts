@@ -48,6 +48,9 @@ export interface Part extends Origin, Keys {
   isUnchanged?: boolean;
 }
 
+/** A part as an earlier run read it, without findings. */
+export type Earlier = Omit<Part, 'resources'>;
+
 const READ_BY_BOTH = ['name', 'description'];
 const OTHER_TOOLS_KEYS: Record<string, string> = { globs: 'paths', glob: 'paths', applyto: 'paths' };
 
@@ -58,6 +61,7 @@ export function parsePart(
   file: string,
   text: string,
   findings: Finding[],
+  earlier?: Earlier,
 ): Part | undefined {
   const marker = mergeMarkerLine(text);
   if (marker) {
@@ -66,6 +70,24 @@ export function parsePart(
     );
     return undefined;
   }
+  // Most edits leave the frontmatter alone, and reading that needs three libraries.
+  const hasSameHead =
+    earlier && KINDS[kind].shape !== 'data' && /^---\n.*\n$/s.test(earlier.head) && text.startsWith(earlier.head);
+  const part = hasSameHead
+    ? { ...earlier, body: text.slice(earlier.head.length), resources: [] }
+    : withKeysRead(id, kind, file, text, findings);
+  const token = !part || kind === 'mcp' || part.personal ? -1 : tokenOffset(text);
+  if (token !== -1)
+    findings.push(
+      finding('literal-secret', 'This looks like an access token, and it would be copied into the outputs.', {
+        file,
+        line: lineAt(text, token),
+      }),
+    );
+  return part;
+}
+
+function withKeysRead(id: string, kind: PartKind, file: string, text: string, findings: Finding[]): Part | undefined {
   const parsed = (KINDS[kind].shape === 'data' ? parseData : parseMarkdown)(text, file, findings);
   if (!parsed) return undefined;
   const { data, lineOf, preamble, bodyLine } = parsed;
@@ -118,14 +140,6 @@ export function parsePart(
   else if (kind === 'agent' && !own.settings.description && !own.settings.when)
     findings.push(
       finding('invalid-value', 'A subagent needs a `description` that says when to use it.', { file, line: 1 }),
-    );
-  const token = kind === 'mcp' || personal ? -1 : tokenOffset(text);
-  if (token !== -1)
-    findings.push(
-      finding('literal-secret', 'This looks like an access token, and it would be copied into the outputs.', {
-        file,
-        line: lineAt(text, token),
-      }),
     );
   return part;
 }

@@ -7,7 +7,7 @@ import { rememberedWithFindings } from '../core/record.js';
 import { readText } from '../core/text.js';
 import { finding } from './codes.js';
 import { discoverParts, type PartFile } from './discover.js';
-import { type Part, parsePart } from './part.js';
+import { type Earlier, type Part, parsePart } from './part.js';
 import { rememberedPart } from './remembered.js';
 import { readResources } from './skill-folder.js';
 
@@ -27,12 +27,17 @@ export function loadParts(
     const twin = seen.get(id);
     seen.set(id, file);
     if (twin) findings.push(finding('duplicate-part', `This has the same id, ${id}, as ${twin}.`, { file }));
-    return rememberedPart(file, findings, (own) => readPart(partFile, boundary, own)) ?? [];
+    return rememberedPart(file, findings, (own, earlier) => readPart(partFile, boundary, own, earlier)) ?? [];
   });
   return inOutputOrder(parts);
 }
 
-export function readPart({ id, kind, file }: PartFile, boundary: Boundary, findings: Finding[]): Part | undefined {
+export function readPart(
+  { id, kind, file }: PartFile,
+  boundary: Boundary,
+  findings: Finding[],
+  earlier?: Earlier,
+): Part | undefined {
   const isSkill = kind === 'skill';
   // The walk stops at a skill's folder, so it has not seen whether SKILL.md is a link.
   if (isSkill && lstat(file)?.isSymbolicLink() && !boundary.check(file, findings)) return undefined;
@@ -42,7 +47,7 @@ export function readPart({ id, kind, file }: PartFile, boundary: Boundary, findi
     const hint = 'Write it, or remove the folder.';
     findings.push(finding('file-skipped', 'This is empty, so the skill is left out.', { file, hint }));
   }
-  const part = text?.trim() ? parsePart(id, kind, file, text, findings) : undefined;
+  const part = text?.trim() ? parsePart(id, kind, file, text, findings, earlier) : undefined;
   return part && { ...part, resources };
 }
 

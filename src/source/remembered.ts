@@ -2,25 +2,30 @@ import { readBytes } from '../core/files.js';
 import type { Finding } from '../core/findings.js';
 import { rememberedWithFindings, unrecorded } from '../core/record.js';
 import { rememberedLines } from '../core/yaml.js';
-import type { Part, Resource } from './part.js';
+import type { Earlier, Part, Resource } from './part.js';
+
+type Stored = Omit<Part, 'lineOf' | 'resources'> & { resources: Omit<Resource, 'content'>[] };
 
 /** The part that `read` gives, without reading it if none of its files has changed since the last build. */
 export function rememberedPart(
   file: string,
   findings: Finding[],
-  read: (findings: Finding[]) => Part | undefined,
+  read: (findings: Finding[], earlier?: Earlier) => Part | undefined,
 ): Part | undefined {
   let fresh: Part | undefined;
-  const stored = rememberedWithFindings(`part ${file}`, findings, (found) => {
-    fresh = read(found);
-    return fresh && { ...fresh, lineOf: undefined, resources: fresh.resources.map(({ content, ...rest }) => rest) };
+  const lineOf = ({ head }: Stored): Part['lineOf'] =>
+    rememberedLines(
+      head,
+      onDemand(() => read([])),
+    );
+  const stored = rememberedWithFindings<Stored | undefined>(`part ${file}`, findings, (found, outdated) => {
+    fresh = read(found, outdated && { ...outdated, lineOf: lineOf(outdated) });
+    if (!fresh) return undefined;
+    const { lineOf: _, resources, ...rest } = fresh;
+    return { ...rest, resources: resources.map(({ path, file, executable }) => ({ path, file, executable })) };
   });
   if (fresh || !stored) return fresh;
-  const lineOf = rememberedLines(
-    stored.head,
-    onDemand(() => read([])),
-  );
-  return { ...stored, isUnchanged: true, lineOf, resources: stored.resources.map(unreadResource) };
+  return { ...stored, isUnchanged: true, lineOf: lineOf(stored), resources: stored.resources.map(unreadResource) };
 }
 
 function unreadResource(stored: Omit<Resource, 'content'>): Resource {

@@ -1,5 +1,5 @@
-import { chmodSync, mkdirSync, readlinkSync, rmSync, type Stats, writeFileSync } from 'node:fs';
-import { basename, dirname, sep } from 'node:path';
+import { chmodSync, mkdirSync, readlinkSync, renameSync, rmSync, type Stats, writeFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import extra from 'fs-extra';
 import { finding as coreFinding } from '../core/codes.js';
@@ -8,7 +8,7 @@ import { FindingError, type Progress } from '../core/findings.js';
 import { exactFingerprint } from '../core/hash.js';
 import { ancestors, isInside, lstat } from '../core/paths.js';
 import { finding } from './codes.js';
-import { beside, duplicate, HELD, link, removeIfEmpty, rename, replace, unlink } from './disk.js';
+import { beside, duplicate, HELD, identityOfFolder, link, removeIfEmpty, rename, replace, unlink } from './disk.js';
 import { linkFingerprint } from './entries.js';
 import { Journal, settle } from './journal.js';
 import type { Change } from './plan.js';
@@ -49,23 +49,66 @@ export async function applyChanges(changes: readonly Change[], stateDir: string,
   }
 }
 
+/** A folder that is not there yet, made in the staging folder. */
+interface NewFolder {
+  path: string;
+  staged: string;
+  /** The path in it and the identity of each. */
+  files: string[][];
+  /** Undefined until its first file's turn. */
+  isPlaced?: boolean;
+}
+
 /** Takes one change after another, each after a note in the journal. */
 class Writer {
   readonly #folders = new Set<string>();
-  #newFolder?: string;
+  /** For each folder, the topmost missing one that it lies in. */
+  readonly #newFolders = new Map<string, NewFolder | undefined>();
+  readonly #staged = new Map<Change, { file: string; within?: NewFolder }>();
 
   constructor(readonly journal: Journal) {}
 
   stage(change: Change, name: string): void {
     if (!('content' in change)) return;
-    const { content, mode } = change;
-    writeFileSync(this.journal.staged(name), content, { flag: 'wx', mode });
-    if (mode !== undefined) chmodSync(this.journal.staged(name), mode);
+    const { path, content, mode } = change;
+    const within = this.#newFolderFor(dirname(path));
+    const file = within ? within.staged + path.slice(within.path.length) : this.journal.staged(name);
+    writeFileSync(file, content, { flag: 'wx', mode });
+    if (mode !== undefined) chmodSync(file, mode);
+    if (within) within.files.push([path.slice(within.path.length), exactFingerprint(content)]);
+    this.#staged.set(change, { file, within });
+  }
+
+  #newFolderFor(folder: string): NewFolder | undefined {
+    if (this.#newFolders.has(folder)) return this.#newFolders.get(folder);
+    const parent = dirname(folder);
+    let within = parent === folder ? undefined : this.#newFolderFor(parent);
+    if (!within && !lstat(folder))
+      within = { path: folder, staged: this.journal.staged(`folder-${this.#newFolders.size}`), files: [] };
+    if (within) mkdirSync(within.staged + folder.slice(within.path.length));
+    this.#newFolders.set(folder, within);
+    return within;
   }
 
   carryOut(change: Change, name: string): void {
+    const within = this.#staged.get(change)?.within;
+    if (within) within.isPlaced ??= this.#place(within);
+    if (within?.isPlaced) return;
     if (change.action === 'move') this.#move(change.path, change.to);
     else this.#put(change, name);
+  }
+
+  /** A new folder appears whole. Where it cannot, as on another file system, its files go one by one. */
+  #place({ path, staged, files }: NewFolder): boolean {
+    this.#makeRoomFor(path);
+    if (lstat(path)) return false;
+    this.journal.note({ kind: 'filled', path, leaves: identityOfFolder(files), staged: basename(staged) });
+    try {
+      renameSync(staged, path);
+      return true;
+    } catch {
+      return false;
+    }
   }
 
   #put(change: Exclude<Change, { action: 'move' }>, name: string): void {
@@ -88,7 +131,7 @@ class Writer {
     });
     if (change.action === 'remove') this.#remove(path, change.within);
     else if (change.action === 'link') link(path, change.target);
-    else replace(this.journal.staged(name), path);
+    else replace(this.#staged.get(change)?.file ?? '', path);
     // Only now can nobody write to the old file any more.
     if (kept && found && !isAsPlanned(kept, found, before)) throw new ChangedMeanwhile(path);
   }
@@ -96,21 +139,15 @@ class Writer {
   #makeRoomFor(file: string): void {
     const folder = dirname(file);
     if (this.#folders.has(folder)) return;
-    // The note for a new folder covers those that come to lie in it.
-    const isCovered = this.#newFolder !== undefined && folder.startsWith(this.#newFolder + sep);
     const missing = (path: string): string | undefined => (lstat(path) ? undefined : (missing(dirname(path)) ?? path));
-    const first = isCovered ? undefined : missing(folder);
-    if (first) {
-      this.journal.note({ kind: 'folder', path: first });
-      this.#newFolder = first;
-    }
-    if (first || isCovered) mkdirSync(folder, { recursive: true });
+    const first = missing(folder);
+    if (first) this.journal.note({ kind: 'folder', path: first });
+    if (first) mkdirSync(folder, { recursive: true });
     this.#folders.add(folder);
   }
 
   #remove(file: string, within: string | undefined): void {
     this.#folders.clear();
-    this.#newFolder = undefined;
     unlink(file);
     const emptied = ancestors(dirname(file)).filter(
       (folder) => within && folder !== within && isInside(within, folder),
@@ -125,7 +162,6 @@ class Writer {
   #move(from: string, to: string): void {
     this.#makeRoomFor(to);
     this.#folders.clear();
-    this.#newFolder = undefined;
     if (!removeIfEmpty(to)) throw new ChangedMeanwhile(to);
     try {
       this.#rename(from, to);

@@ -85,6 +85,11 @@ export function identityOf(file: string): string | undefined {
   return stats?.isFile() ? hashOf(readBytes(file)) : undefined;
 }
 
+/** The same for a folder, from the path in it and the identity of each file. */
+export function identityOfFolder(files: readonly (string | undefined)[][]): string {
+  return hashOf(files.map(String).sort().join('\0'));
+}
+
 /** What a file manager leaves in any folder that it has shown. It keeps no folder alive. */
 export function isDropping(name: string): boolean {
   return /^(\.DS_Store|Thumbs\.db|desktop\.ini|Icon\r)$|^\._/i.test(name);

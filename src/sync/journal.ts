@@ -1,11 +1,21 @@
 import { closeSync, copyFileSync, lstatSync, mkdirSync, openSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { readIfPresent } from '../core/files.js';
 import type { Finding } from '../core/findings.js';
 import { lstat, realPath } from '../core/paths.js';
 import { walk } from '../core/walk.js';
 import { finding } from './codes.js';
-import { beside, identityOf, link, removeIfEmpty, rename, replace, unlink } from './disk.js';
+import {
+  beside,
+  identityOf,
+  identityOfFolder,
+  isDropping,
+  link,
+  removeIfEmpty,
+  rename,
+  replace,
+  unlink,
+} from './disk.js';
 import { linkFingerprint } from './entries.js';
 
 /** What the writer is about to do at `path`, with all that it takes to undo it. */
@@ -21,6 +31,8 @@ export type Step = { path: string } & (
       isEdit?: boolean;
     }
   | { kind: 'folder' | 'temporary' }
+  /** A new folder with its files, from a folder of that name in the staging folder. */
+  | { kind: 'filled'; staged: string; leaves: string }
   /** `copiedAt` is when it was copied from another file system. */
   | { kind: 'move'; to: string; copiedAt?: number }
 );
@@ -45,13 +57,11 @@ function sealOf(staging: string): string | undefined {
 /** One line for each step, written before the step. Paths are relative, so that the home folder may move. */
 export class Journal {
   readonly #staging: string;
-  readonly #twoUp: string;
   readonly #seal: string | undefined;
   readonly #descriptor: number;
 
   constructor(stateDir: string) {
     this.#staging = stagingIn(stateDir);
-    this.#twoUp = join(this.#staging, '../../');
     mkdirSync(this.#staging, { recursive: true, mode: 0o700 });
     writeFileSync(join(this.#staging, 'seal'), '', { flag: 'wx' });
     this.#seal = sealOf(this.#staging);
@@ -61,7 +71,7 @@ export class Journal {
 
   /** A place for this run's own files. */
   staged(name: string): string {
-    return `${this.#staging}${sep}${this.#seal}-${name}`;
+    return join(this.#staging, `${this.#seal}-${name}`);
   }
 
   /** False once another run has taken this one for dead, and undone it. */
@@ -70,13 +80,9 @@ export class Journal {
   }
 
   note(step: Step): void {
-    const to = step.kind === 'move' ? this.#portable(step.to) : undefined;
-    writeFileSync(this.#descriptor, `${JSON.stringify({ ...step, path: this.#portable(step.path), to })}\n`);
-  }
-
-  #portable(path: string): string {
-    // `relative` alone would take longer than the writes.
-    return path.startsWith(this.#twoUp) ? `../../${path.slice(this.#twoUp.length)}` : relative(this.#staging, path);
+    const portable = (key: string, value: string): unknown =>
+      key === 'path' || key === 'to' ? relative(this.#staging, value) : value;
+    writeFileSync(this.#descriptor, `${JSON.stringify(step, portable)}\n`);
   }
 
   commit(): void {
@@ -137,6 +143,7 @@ function undo(step: Step, staging: string): boolean {
   if (step.kind === 'temporary') rmSync(path, { recursive: true, force: true });
   if (step.kind === 'folder') removeIfEmpty(path);
   if (step.kind === 'move') return undoMove(step);
+  if (step.kind === 'filled') return undoFilled(step, join(staging, step.staged));
   if (step.kind !== 'file') return true;
 
   const { leaves, oldTarget } = step;
@@ -157,6 +164,16 @@ function undo(step: Step, staging: string): boolean {
   mkdirSync(dirname(path), { recursive: true });
   if (kept) replace(kept, path);
   else link(path, oldTarget ?? '');
+  return true;
+}
+
+/** It is deleted with the staging folder, so it must hold nothing but what the run put there. */
+function undoFilled({ path, leaves }: Extract<Step, { kind: 'filled' }>, staged: string): boolean {
+  if (lstat(staged)) return true;
+  if (!lstat(path)) return lstat(dirname(path)) !== undefined;
+  const found = lstat(path)?.isDirectory() ? walk(path, { skip: isDropping }) : [];
+  if (identityOfFolder(found.map(({ file }) => [file.slice(path.length), identityOf(file)])) !== leaves) return false;
+  rename(path, staged);
   return true;
 }
 

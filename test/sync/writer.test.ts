@@ -3,8 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { hashOf } from '../../src/core/hash.js';
 import { Journal } from '../../src/sync/journal.js';
 import { planWrite } from '../../src/sync/plan.js';
-import { transact } from '../../src/sync/transact.js';
-import { sandbox } from '../support/sandbox.js';
+import { recover, transact } from '../../src/sync/transact.js';
+import { sandbox, skill } from '../support/sandbox.js';
 
 const FACTORY = { 'ace.yaml': 'surfaces: [claude-code]\ninstall: [claude-code]\n', 'parts/a.md': '# A\n\nOne.\n' };
 
@@ -72,6 +72,41 @@ test('after a real kill and a move of the home folder, install and uninstall res
     expect(box.ace(`${command} claude-code-user`, { env: { HOME: moved, USERPROFILE: moved } }).status).toBe(0);
   expect(box.tree(moved)).toEqual({ '.claude/CLAUDE.md': 'Typed.\n' });
   expect(fs.existsSync(box.home)).toBe(false);
+});
+
+describe('a new folder of a killed run', () => {
+  const files = { ...FACTORY, 'parts/skills/s/SKILL.md': skill('s'), 'old.md': 'Mine.\n' };
+  const kill = `before('renameSync', (_, to) => to.endsWith('ace.lock') && process.kill(process.pid, 'SIGKILL'));`;
+
+  async function undone(meanwhile) {
+    const box = sandbox(files);
+    box.ace('build', preloaded(box, kill));
+    expect(box.exists('.claude/skills/s/SKILL.md')).toBe(true);
+    meanwhile(box);
+    fs.utimesSync(box.path('.ace-state/busy'), 1, 1);
+    await recover(box.path('.ace-state'));
+    return box.tree();
+  }
+
+  test('goes again', async () => expect(await undone(() => {})).toEqual(files));
+
+  test('stays once a file in it is edited', async () => {
+    const tree = await undone((box) => box.append('.claude/skills/s/SKILL.md', 'Typed.\n'));
+    expect(tree['.claude/skills/s/SKILL.md']).toContain('Typed.');
+  });
+
+  test('stays once an older file has taken the place of one of its own', async () => {
+    const tree = await undone((box) => fs.renameSync(box.path('old.md'), box.path('.claude/skills/s/SKILL.md')));
+    expect(tree['.claude/skills/s/SKILL.md']).toBe('Mine.\n');
+  });
+
+  test('stays once a folder with older files has taken the place of one of its own', async () => {
+    const tree = await undone((box) => {
+      box.remove('.claude/skills/s');
+      fs.renameSync(box.path('parts/skills/s'), box.path('.claude/skills/s'));
+    });
+    expect(tree['.claude/skills/s/SKILL.md']).toBe(skill('s'));
+  });
 });
 
 test('a journal that came with a clone is not followed', () => {
