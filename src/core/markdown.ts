@@ -19,6 +19,7 @@ export interface MarkdownScan {
   unclosed?: { index: number; closer: string };
 }
 
+const OUTLINE_BLOCKS = new Set(['heading', 'code_block', 'html_block']);
 const RAW_HTML = /^\s*<(!--|(pre|script|style|textarea)\b)/i;
 /** How the blocks of HTML open that a blank line does not end, and what does end each. */
 const HTML_CLOSERS: [RegExp, string][] = [
@@ -41,7 +42,7 @@ function outlineOf(text: string, lines: readonly string[]): Omit<MarkdownScan, '
   const walker = document.walker();
   for (let step = walker.next(); step; step = walker.next()) {
     const { node, entering } = step;
-    if (!entering) continue;
+    if (!entering || !OUTLINE_BLOCKS.has(node.type)) continue;
     const [first, last] = lineSpan(node);
     const isRaw = node.type === 'html_block' && RAW_HTML.test(node.literal ?? '');
     if (node.type === 'code_block' || isRaw) scan.literal.fill(true, first, last + 1);

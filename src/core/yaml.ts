@@ -2,7 +2,7 @@ import { Document, isMap, isNode, isScalar, isSeq, parse, parseDocument, visit }
 import { finding } from './codes.js';
 import type { Finding } from './findings.js';
 import { type Mapping, mappingOf } from './mapping.js';
-import { remembered, rememberedWithFindings } from './record.js';
+import { remembered, rememberedFor, rememberedWithFindings } from './record.js';
 import { lineAt, messageOf } from './text.js';
 import { quoteLooseValues } from './yaml-repair.js';
 
@@ -108,6 +108,12 @@ function offsetOf(document: Document, path: PropertyKey[]): number {
 
 /** One line for each string, quoted wherever a YAML 1.1 or 1.2 reader would take it for something else. */
 export function stringifyYaml(data: Mapping): string {
+  // JSON alone would show every set and map as `{}`.
+  const key = JSON.stringify(data, (_, value) => (value instanceof Set || value instanceof Map ? [...value] : value));
+  return rememberedFor('yaml', key, () => written(data));
+}
+
+function written(data: Mapping): string {
   const document = new Document(data, { compat: 'yaml-1.1', aliasDuplicateObjects: false });
   visit(document, {
     Scalar(_, node) {

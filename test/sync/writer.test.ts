@@ -75,7 +75,7 @@ test('after a real kill and a move of the home folder, install and uninstall res
 });
 
 describe('a new folder of a killed run', () => {
-  const files = { ...FACTORY, 'parts/skills/s/SKILL.md': skill('s'), 'old.md': 'Mine.\n' };
+  const files = { ...FACTORY, 'parts/skills/s/SKILL.md': skill('s'), 'old/SKILL.md': 'Mine.\n' };
   const kill = `before('renameSync', (_, to) => to.endsWith('ace.lock') && process.kill(process.pid, 'SIGKILL'));`;
 
   async function undone(meanwhile) {
@@ -96,16 +96,16 @@ describe('a new folder of a killed run', () => {
   });
 
   test('stays once an older file has taken the place of one of its own', async () => {
-    const tree = await undone((box) => fs.renameSync(box.path('old.md'), box.path('.claude/skills/s/SKILL.md')));
+    const tree = await undone((box) => fs.renameSync(box.path('old/SKILL.md'), box.path('.claude/skills/s/SKILL.md')));
     expect(tree['.claude/skills/s/SKILL.md']).toBe('Mine.\n');
   });
 
   test('stays once a folder with older files has taken the place of one of its own', async () => {
     const tree = await undone((box) => {
       box.remove('.claude/skills/s');
-      fs.renameSync(box.path('parts/skills/s'), box.path('.claude/skills/s'));
+      fs.renameSync(box.path('old'), box.path('.claude/skills/s'));
     });
-    expect(tree['.claude/skills/s/SKILL.md']).toBe(skill('s'));
+    expect(tree['.claude/skills/s/SKILL.md']).toBe('Mine.\n');
   });
 });
 
