@@ -99,21 +99,23 @@ const prebuilt = replacing('prebuilt', (path) => {
   const texts = files.map((file) => readFileSync(join(root, 'templates', file), 'utf8'));
   const templates = texts.map((text) => `[${JSON.stringify(text)}, () => (${compiled(text)})]`);
   return `
-    const added = new Map();
-    export const surfaceData = {
-      get: (key) => added.get(key) ?? require('./surfaces.json')[key],
-      set: (key, json) => added.set(key, json),
-    };
+    export const builtInSurfaces = new (class extends Map {
+      get(name) {
+        const json = this.has(name) ? undefined : require('./surfaces.json')[name];
+        return json ? JSON.parse(json) : super.get(name);
+      }
+    })();
     export const compiledTemplates = new Map([${templates}]);`;
 });
 
+/** Each is JSON of its own, since most commands need only one or two. */
 async function builtInSurfaces() {
-  const { Surfaces, surfaceData } = await loadSource(
-    "export * from './src/tools/registry.ts'; export * from './src/core/prebuilt.ts';",
-  );
+  const { Surfaces } = await loadSource("export * from './src/tools/registry.ts';");
   const surfaces = new Surfaces();
-  for (const name of surfaces.described) surfaces.definition(name, []);
-  return surfaceData;
+  return surfaces.described.map((name) => {
+    const surface = surfaces.definition(name, []);
+    return [name, surface && JSON.stringify({ ...surface, file: undefined })];
+  });
 }
 
 function licenceNotices(inputs) {

@@ -6,7 +6,7 @@ import { isGenerated } from '../core/header.js';
 import { KINDS, type PartKind } from '../core/kinds.js';
 import { type Machine, thisMachine } from '../core/machine.js';
 import { isMapping, type Mapping } from '../core/mapping.js';
-import { ancestors, displayPath, findGitRoot, follow, isInside, lstat, packageRoot, toPosix } from '../core/paths.js';
+import { ancestors, displayPath, findGitRoot, follow, isInside, lstat, PACKAGE_ROOT, toPosix } from '../core/paths.js';
 import { lineAt, someOf } from '../core/text.js';
 import { builtIn, locateLibrary } from '../library/index.js';
 import type { Tool } from '../tools/tool.js';
@@ -204,5 +204,5 @@ export class Scan {
 /** A factory's own description can name any file in the home. */
 export function isBuiltIn({ name, surface, surfaces }: Tool): boolean {
   const own = [surface, ...surfaces.filter((other) => other.name === `${name}-user`)];
-  return own.every(({ file }) => isInside(join(packageRoot(), 'surfaces'), file));
+  return own.every(({ file }) => isInside(join(PACKAGE_ROOT, 'surfaces'), file));
 }

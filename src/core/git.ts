@@ -1,8 +1,7 @@
 import type { SpawnSyncOptions, SpawnSyncReturns } from 'node:child_process';
-import { hashOf } from './hash.js';
 import { thisMachine } from './machine.js';
 import { findProgram } from './programs.js';
-import { ABSENT, note } from './record.js';
+import { ABSENT, ask } from './record.js';
 
 /** A git hook sets these for its own repository and folder. */
 const SET_BY_A_HOOK = /^GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR|PREFIX)$/;
@@ -25,14 +24,15 @@ export function runGit(
 
 /** Runs git and returns what it printed, or undefined if it failed or is not installed. */
 export function git(cwd: string, args: string[], input?: string): Buffer | undefined {
-  const result = runGit(cwd, args, { input });
-  const printed = result?.status === 0 ? result.stdout : undefined;
-  note('git', JSON.stringify({ cwd, args, input }), () => answerOfGit(printed));
-  return printed;
+  // A run with a record has often just asked the same, to learn whether the record still holds.
+  const answer = ask('git', JSON.stringify({ cwd, args, input }), () => answerOfGit(cwd, args, input));
+  return answer === ABSENT ? undefined : Buffer.from(answer.slice(1), 'base64');
 }
 
-export function answerOfGit(printed: Buffer | undefined): string {
-  return printed ? hashOf(printed) : ABSENT;
+/** What git prints, as the record holds it. */
+export function answerOfGit(cwd: string, args: string[], input?: string): string {
+  const result = runGit(cwd, args, { input });
+  return result?.status === 0 ? `:${result.stdout.toString('base64')}` : ABSENT;
 }
 
 /** The paths that a git command lists under `-z`. */

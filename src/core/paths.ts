@@ -3,7 +3,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { errorCode, readBytes } from './files.js';
 import { thisMachine } from './machine.js';
-import { note, noteListing, notePath } from './record.js';
+import { ask, noteListing, notePath } from './record.js';
 
 export function toPosix(file: string, paths: typeof path = path): string {
   return paths.sep === '/' ? file : file.replaceAll(paths.sep, '/');
@@ -55,9 +55,7 @@ export function follow(file: string): Stats | undefined {
 
 /** Where a path leads with every link resolved, even if its end does not exist yet. */
 export function realPath(file: string): string {
-  const real = resolveLinks(file);
-  note('place', file, () => real);
-  return real;
+  return ask('place', file, () => resolveLinks(file));
 }
 
 function resolveLinks(file: string): string {
@@ -108,11 +106,11 @@ export function displayPath(file: string, cwd: string): string {
 }
 
 /** The installed package, which holds the built-in surfaces and templates. */
-export function packageRoot(): string {
-  const here = path.dirname(fileURLToPath(import.meta.url));
-  return ancestors(here).find((folder) => existsSync(path.join(folder, 'package.json'))) ?? here;
-}
+export const PACKAGE_ROOT =
+  ancestors(path.dirname(fileURLToPath(import.meta.url))).find((folder) =>
+    existsSync(path.join(folder, 'package.json')),
+  ) ?? '';
 
 export function packageVersion(): string {
-  return JSON.parse(readBytes(path.join(packageRoot(), 'package.json')).toString()).version;
+  return JSON.parse(readBytes(path.join(PACKAGE_ROOT, 'package.json')).toString()).version;
 }

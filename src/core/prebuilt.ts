@@ -1,4 +1,5 @@
-// The bundler fills these in for the built-in files, to spare each start from parsing and checking them. A key is made
-// from the whole input, so a changed file simply misses.
-export const surfaceData = new Map<string, string>();
+// The bundler fills these in, to spare each start from reading and checking the built-in files.
+/** By name. One command can load many factories, which share these. */
+export const builtInSurfaces = new Map<string, object | undefined>();
+/** By their text, so that a changed file simply misses. */
 export const compiledTemplates = new Map<string, () => object>();

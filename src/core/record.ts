@@ -51,6 +51,12 @@ export function note(topic: Topic, subject: string, answer: () => string | undef
   (known.forResult ?? known.answers).set(key, known.given.get(key));
 }
 
+/** The answer that this run has been given already, or else a new one. */
+export function ask(topic: Topic, subject: string, answer: () => string): string {
+  note(topic, subject, answer);
+  return recording.getStore()?.given.get(`${topic} ${subject}`) ?? answer();
+}
+
 /** Call this before looking at a path, or reading a file. */
 export function notePath(path: string, stats?: Stats): void {
   note('path', path, () => stateOfPath(path, stats));

@@ -1,7 +1,7 @@
 import { join, posix } from 'node:path';
 import { readBytes } from '../core/files.js';
 import type { Mapping } from '../core/mapping.js';
-import { packageRoot } from '../core/paths.js';
+import { PACKAGE_ROOT } from '../core/paths.js';
 import type { Part } from '../source/part.js';
 import type { Guards, HookDialect } from '../tools/guard-schema.js';
 import { ACTIONS, type Action, EVENTS, type HookEvent } from '../tools/guard-terms.js';
@@ -131,6 +131,6 @@ function entryOf({ event, matcher, seconds }: Trigger, command: string, dialect:
 
 /** People's text goes in as JSON, so none of it can become code. */
 function fromTemplate(name: string, config: Mapping): string {
-  const template = readBytes(join(packageRoot(), 'templates', name)).toString();
+  const template = readBytes(join(PACKAGE_ROOT, 'templates', name)).toString();
   return template.replace('const CONFIG = {};', () => `const CONFIG = ${JSON.stringify(config, null, 2)};`);
 }

@@ -3,7 +3,7 @@ import { stringify as stringifyToml } from 'smol-toml';
 import type { Finding, Report } from '../core/findings.js';
 import type { Mapping } from '../core/mapping.js';
 import { didYouMean } from '../core/names.js';
-import { packageRoot } from '../core/paths.js';
+import { PACKAGE_ROOT } from '../core/paths.js';
 import { factoryDirOf } from '../pipeline/build.js';
 import type { FactoryOptions } from '../pipeline/types.js';
 import { skillName } from '../render/view.js';
@@ -44,7 +44,7 @@ export function clientConfig(options: FactoryOptions & { tool: string; personal?
   }
 
   // Desktop programs start a server with a short PATH, and in a folder of their own.
-  const script = join(packageRoot(), 'dist', 'ace.cjs');
+  const script = join(PACKAGE_ROOT, 'dist', 'ace.cjs');
   const args = [script, '-C', dir, 'serve', ...(options.personal ? ['--personal'] : [])];
   const server = writeServer({ command: process.execPath, args }, output).value;
   const folder = surface.install?.to === 'home' ? homeFolder(surface) : root;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { NESTED_FOLDER } from '../core/boundary.js';
 import { readBytes } from '../core/files.js';
 import type { Finding, Report } from '../core/findings.js';
-import { follow, lstat, packageRoot } from '../core/paths.js';
+import { follow, lstat, PACKAGE_ROOT } from '../core/paths.js';
 import { splitList } from '../core/text.js';
 import { parseYaml, stringifyYaml } from '../core/yaml.js';
 import { loadFactory } from '../source/factory.js';
@@ -85,7 +85,7 @@ async function planInit(dir: string, { root, tools: typed = [], prettierignore }
 }
 
 function starterFile(path: string): string {
-  return readBytes(join(packageRoot(), 'templates/starter', path)).toString();
+  return readBytes(join(PACKAGE_ROOT, 'templates/starter', path)).toString();
 }
 
 function starter(root: string, dir: string, tools: readonly Tool[], known: Tools, findings: Finding[]): Change[] {
@@ -93,7 +93,7 @@ function starter(root: string, dir: string, tools: readonly Tool[], known: Tools
   const named = `# ACE chooses and installs the files that these need.\ntools: [${tools.map(({ name }) => name).join(', ')}]\n`;
   // Named tools take the place of the starter's `install`, which is its last key.
   const choice = tools.length > 0 ? named + settings.replace(/#.*\ninstall:.*\n/, '') : settings;
-  const parts = follow(join(dir, 'parts')) ? [] : readdirSync(join(packageRoot(), 'templates/starter/parts')).sort();
+  const parts = follow(join(dir, 'parts')) ? [] : readdirSync(join(PACKAGE_ROOT, 'templates/starter/parts')).sort();
   const rootFiles = known.places().filter(({ as, surface, isUsers }) => as === 'instructions' && surface && !isUsers);
   for (const path of new Set(rootFiles.map((place) => place.path)))
     if (lstat(join(root, path))?.isDirectory() === false)

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { runConsent } from '../core/boundary.js';
 import { readBytes } from '../core/files.js';
 import type { Finding, Progress } from '../core/findings.js';
-import { answerOfGit, git } from '../core/git.js';
+import { answerOfGit } from '../core/git.js';
 import { exactFingerprint } from '../core/hash.js';
 import { lstat, realPath } from '../core/paths.js';
 import {
@@ -37,7 +37,7 @@ const ASK_AGAIN: Record<Topic, (subject: string) => string | undefined> = {
   place: realPath,
   git(subject) {
     const { cwd, args, input } = JSON.parse(subject);
-    return answerOfGit(git(cwd, args, input));
+    return answerOfGit(cwd, args, input);
   },
 };
 

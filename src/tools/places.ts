@@ -51,9 +51,19 @@ interface Written {
 
 /** Many tools share one surface. */
 const writtenBySurface = new WeakMap<Surface, Written[]>();
+/** Many factories share a built-in tool. */
+const placesBySurface = new WeakMap<Surface, { surfaces: readonly Surface[]; places: Place[] }>();
 
 /** The stated places, and one for each output of the tool's own surfaces that none of them covers. */
 export function placesOf(own: Surface, surfaces: readonly Surface[]): Place[] {
+  const known = placesBySurface.get(own);
+  const isSame = known?.surfaces.length === surfaces.length && known.surfaces.every((each) => surfaces.includes(each));
+  const places = isSame ? known.places : newPlaces(own, surfaces);
+  placesBySurface.set(own, { surfaces, places });
+  return places;
+}
+
+function newPlaces(own: Surface, surfaces: readonly Surface[]): Place[] {
   const written = surfaces.flatMap((surface) => {
     if (!writtenBySurface.has(surface)) writtenBySurface.set(surface, writtenBy(surface));
     return writtenBySurface.get(surface) ?? [];

@@ -1,11 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Finding } from '../core/findings.js';
-import { hashOf } from '../core/hash.js';
 import { isMapping, type Mapping } from '../core/mapping.js';
 import { didYouMean } from '../core/names.js';
-import { follow, packageRoot, realPath } from '../core/paths.js';
-import { surfaceData } from '../core/prebuilt.js';
+import { follow, PACKAGE_ROOT, realPath } from '../core/paths.js';
+import { builtInSurfaces } from '../core/prebuilt.js';
 import { rememberedWithFindings } from '../core/record.js';
 import { readText } from '../core/text.js';
 import { validate } from '../core/validate.js';
@@ -16,6 +15,8 @@ import { surfaceSchema } from './schema.js';
 import type { Surface } from './surface.js';
 
 type Where = Pick<Finding, 'file' | 'line'>;
+
+const shipped = new Map<string, Map<string, string>>();
 
 /** The files of one kind that ship with ACE, and the factory's own, by name. */
 export function definitionFiles(
@@ -29,8 +30,9 @@ export function definitionFiles(
       : [];
     return new Map(names.sort().map((name) => [name.replace(extension, '').toLowerCase(), join(dir, name)]));
   };
-  const hasOwn = factoryDir !== undefined && realPath(factoryDir) !== realPath(packageRoot());
-  return { builtIn: list(join(packageRoot(), folder)), own: hasOwn ? list(join(factoryDir, folder)) : new Map() };
+  if (!shipped.has(folder)) shipped.set(folder, list(join(PACKAGE_ROOT, folder)));
+  const hasOwn = factoryDir !== undefined && realPath(factoryDir) !== realPath(PACKAGE_ROOT);
+  return { builtIn: new Map(shipped.get(folder)), own: hasOwn ? list(join(factoryDir, folder)) : new Map() };
 }
 
 /** The surfaces that a factory can name. Each is read when first asked for. */
@@ -67,14 +69,22 @@ export class Surfaces {
 
   /** The same for any name in `described`. */
   definition(name: string, findings: Finding[]): Surface | undefined {
-    if (!this.#loaded.has(name)) {
-      const key = `surface ${name} ${[...this.#files.own.values()]}`;
-      this.#loaded.set(
-        name,
-        rememberedWithFindings(key, findings, (own) => this.#load(name, own)),
-      );
-    }
+    if (!this.#loaded.has(name)) this.#loaded.set(name, this.#builtIn(name) ?? this.#remembered(name, findings));
     return this.#loaded.get(name);
+  }
+
+  /** A factory's file that replaces a built-in one also changes those that extend it. */
+  #builtIn(name: string): Surface | undefined {
+    const file = this.#files.builtIn.get(name);
+    if (!file || this.ownNames.some((own) => this.#files.builtIn.has(own))) return undefined;
+    const surface = builtInSurfaces.get(name) ?? this.#load(name, []);
+    builtInSurfaces.set(name, surface);
+    return surface && Object.assign(surface as Surface, { file });
+  }
+
+  #remembered(name: string, findings: Finding[]): Surface | undefined {
+    const key = `surface ${name} ${[...this.#files.own.values()]}`;
+    return rememberedWithFindings(key, findings, (own) => this.#load(name, own));
   }
 
   #load(name: string, findings: Finding[]): Surface | undefined {
@@ -82,9 +92,7 @@ export class Surfaces {
     const yaml = this.#read(file, [], findings);
     if (!yaml) return undefined;
     const origin = { file, lineOf: yaml.lineOf };
-    const definition = once(`valid ${JSON.stringify(yaml.data)}`, () =>
-      validate(surfaceSchema, yaml.data, origin, findings),
-    );
+    const definition = validate(surfaceSchema, yaml.data, origin, findings);
     if (!definition) return undefined;
     const surface = { ...this.#identityOf(name), ...definition, outputs: withMirroredPaths(definition), name, file };
     const problems = checkReferences(surface, origin);
@@ -100,7 +108,8 @@ export class Surfaces {
   }
 
   #read(file: string, extending: string[], findings: Finding[]): YamlMapping | undefined {
-    const yaml = this.#parse(file, findings);
+    const text = readText(file, findings);
+    const yaml = text === undefined ? undefined : parseYaml(text, file, findings);
     if (typeof yaml?.data.extends !== 'string') return yaml;
     const baseName = yaml.data.extends.toLowerCase();
     const base = this.#base(baseName, [...extending, file], { file, line: yaml.lineOf('extends') }, findings);
@@ -109,14 +118,6 @@ export class Surfaces {
     const { aliases, reads, ...shape } = base;
     const isSameTool = basename(file).toLowerCase().startsWith(`${baseName}.`);
     return { ...yaml, data: merged(isSameTool ? base : shape, yaml.data) };
-  }
-
-  #parse(file: string, findings: Finding[]): YamlMapping | undefined {
-    const text = readText(file, findings);
-    if (text === undefined) return undefined;
-    if ([...this.#files.own.values()].includes(file)) return parseYaml(text, file, findings);
-    const data = once(text, () => parseYaml(text, file, findings)?.data);
-    return data && { data, lineOf: (): number => 1 };
   }
 
   /** A factory's file may extend the built-in one of its own name. */
@@ -129,16 +130,6 @@ export class Surfaces {
     findings.push(finding('surface-invalid', `\`extends: ${name}\` leads back to this surface.`, where));
     return undefined;
   }
-}
-
-/** Plain data that depends on `input` alone. One command can load many factories, which share their surfaces. */
-function once<Data>(input: string, work: () => Data | undefined): Data | undefined {
-  const key = hashOf(input);
-  const known = surfaceData.get(key);
-  if (known) return JSON.parse(known);
-  const data = work();
-  if (data) surfaceData.set(key, JSON.stringify(data));
-  return data;
 }
 
 function withMirroredPaths({ outputs, install }: Pick<Surface, 'outputs' | 'install'>): Surface['outputs'] {
