@@ -17,7 +17,6 @@ const LOCKS = [LOCK_FILE, 'packs.lock'];
 
 /** A part that git ignores is missing from every other clone. */
 export function checkIgnoredParts({ dir, parts }: Factory, findings: Finding[]): void {
-  if (!findGitRoot(dir)) return;
   const listIgnored = [
     'ls-files',
     '--others',
@@ -70,7 +69,6 @@ export function checkIgnoredOutputs(
   findings: Finding[],
 ): void {
   const added = new Set([...section.keys()].filter((key) => !lock.installed.has(key)).map((key) => slotOf(key).path));
-  if (added.size === 0 || !findGitRoot(config.root)) return;
   const [first, ...others] = ignoredByGit(config.root, [...added]);
   if (!first) return;
   const more = others.length > 0 ? ` and ${count(others.length, 'other installed file')}` : '';

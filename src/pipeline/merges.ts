@@ -18,6 +18,7 @@ type Scope = Required<Pick<Area, 'root' | 'wanted' | 'committed'>>;
 
 /** Asks git's history about what the lock and the ledger do not know. `lockKey` gives an entry's name in the lock. */
 export class History {
+  #underWay?: string[];
   #everLocked?: Map<string, Set<string>>;
 
   constructor(
@@ -54,7 +55,10 @@ export class History {
     const locked = this.area.committed.get(key)?.hashes ?? [];
     const conflict = conflictSides(text);
     // A squash merge leaves no record of the other side but its name in the markers.
-    const others = [...UNDER_WAY, ...(/^\w\S*/.exec(conflict?.label ?? '') ?? [])].filter((name) => versionAt(name));
+    this.#underWay ??= UNDER_WAY.filter((name) => git(this.area.root, ['rev-parse', '--quiet', '--verify', name]));
+    const others = [...this.#underWay, ...(/^\w\S*/.exec(conflict?.label ?? '') ?? [])].filter((name) =>
+      versionAt(name),
+    );
     const isInGit = others.length > 0 || locked.length > 1 || versionAt(':0') === text.replaceAll('\r\n', '\n');
     if (!conflict && !isInGit) return false;
 

@@ -52,5 +52,6 @@ test.skipIf(process.platform === 'win32')('a write that fails for lack of room c
   // Unlike a full disk, the size limit also sends a signal, which may arrive before the report.
   expect(full.signal ?? JSON.parse(full.stdout).findings[0].code).toMatch(/^(SIGXFSZ|file-system)$/);
   expect(box.tree()).toEqual(before);
+  if (box.exists('.ace-state/busy')) utimesSync(box.path('.ace-state/busy'), 1, 1);
   expect(box.ace('build').status).toBe(0);
 });

@@ -11,6 +11,15 @@ export const CLI = join(PROJECT, 'dist/ace.cjs');
 /** Every sandbox lives on 2026-03-01. */
 const EPOCH = '1772366400';
 
+const GIT_SETTINGS = [
+  'user.name=ACE tests',
+  'user.email=tests@example.invalid',
+  'init.defaultBranch=main',
+  // A throwaway repository needs no upkeep, and need not outlast a power cut.
+  'maintenance.auto=false',
+  'core.fsync=none',
+];
+
 /**
  * A temporary repository folder and a home beside it, removed when the test ends.
  * Paths are relative to the repository; `~/` is the sandbox's home.
@@ -76,8 +85,7 @@ export function sandbox(files = {}) {
       return { child, seen, done };
     },
     git(args, cwd = '.') {
-      const settings = ['user.name=ACE tests', 'user.email=tests@example.invalid', 'init.defaultBranch=main'];
-      const all = [...settings.flatMap((setting) => ['-c', setting]), ...words(args)];
+      const all = [...GIT_SETTINGS.flatMap((setting) => ['-c', setting]), ...words(args)];
       return execFileSync('git', all, { cwd: path(cwd), env, encoding: 'utf8', stdio: 'pipe' });
     },
     commit(cwd = '.') {
