@@ -3,7 +3,7 @@ import { readBytes, readIfPresent } from '../core/files.js';
 import { ignoredByGit } from '../core/git.js';
 import { fingerprint } from '../core/hash.js';
 import { trimBlankLines } from '../core/markdown.js';
-import { isCacheFolder, isClutter, isSafeRelative, lstat } from '../core/paths.js';
+import { isSafeRelative, lstat } from '../core/paths.js';
 import { walk } from '../core/walk.js';
 import { OUTPUTS, REPOSITORY } from '../pipeline/areas.js';
 import { fileEntry, type Installed, installedEntries } from '../pipeline/installs.js';
@@ -170,8 +170,7 @@ export function addedResources(copies: readonly Copy[], { config }: Factory, led
 
 /** Leaves out what is hidden, personal or a cache. */
 function filesUnder(folder: string): string[] {
-  const skip = (name: string, path: string, isFolder: boolean): boolean =>
-    /^\.|\.local\./i.test(name) || isClutter(name) || (isFolder && isCacheFolder(join(folder, path)));
-  const found = lstat(folder)?.isDirectory() ? walk(folder, { skip }) : [];
+  const skip = (name: string): boolean => /^\.|\.local\./i.test(name);
+  const found = lstat(folder)?.isDirectory() ? walk(folder, { tidy: true, skip }) : [];
   return found.flatMap(({ path, stats }) => (stats.isFile() && isSafeRelative(path) ? path : []));
 }

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { findingOf } from '../core/failure.js';
-import { type Finding, fails, type Report, withoutRepeats } from '../core/findings.js';
+import { type Finding, fails, type Progress, type Report, withoutRepeats } from '../core/findings.js';
 import { realPath } from '../core/paths.js';
 import { withConsent } from '../pipeline/consent.js';
 import { printRaw, Terminal } from './terminal.js';
@@ -23,6 +23,7 @@ export interface Context {
   dryRun: boolean;
   force: boolean;
   terminal: Terminal;
+  progress: Progress;
 }
 
 export function addCommand(parent: Command, { usage, summary, examples, writes }: CommandSpec): Command {
@@ -43,7 +44,8 @@ export function contextOf(command: Command): Context {
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
     command.error(`error: -C ${options.C} is not a directory`);
   const { json = false, strict = false, dryRun = false, force = false } = options;
-  return { cwd, json, strict, dryRun, force, terminal: new Terminal(cwd) };
+  const terminal = new Terminal(cwd);
+  return { cwd, json, strict, dryRun, force, terminal, progress: terminal.progress };
 }
 
 /** Does a command's work, prints its report as JSON or for a person, and sets the exit code. */

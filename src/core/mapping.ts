@@ -7,3 +7,12 @@ export function isMapping(value: unknown): value is Mapping {
 export function mappingOf(value: unknown): Mapping {
   return isMapping(value) ? value : {};
 }
+
+export function textOf(value: unknown): string {
+  return ['string', 'number', 'boolean'].includes(typeof value) ? String(value).trim() : '';
+}
+
+/** `true` as people type it, and as the clients take it. */
+export function isOn(value: unknown): boolean {
+  return /^(true|yes|on|1)$/i.test(textOf(value));
+}

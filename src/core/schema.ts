@@ -1,5 +1,7 @@
 // The pieces that schemas are made of. A file named `*schema.ts` runs only when it is first used; see scripts/bundle.mjs.
+
 import * as z from 'zod/mini';
+import { isOn } from './mapping.js';
 import { isSafeRelative } from './paths.js';
 import { splitList } from './text.js';
 
@@ -27,7 +29,7 @@ export const flag = z.pipe(
     [z.boolean(), z.string().check(z.regex(/^(true|false|yes|no|on|off)$/i, '`true` or `false`'))],
     '`true` or `false`',
   ),
-  z.transform((value) => /^(true|yes|on)$/i.test(String(value))),
+  z.transform((value) => isOn(value)),
 );
 export const number = z.pipe(
   z.union([z.number(), z.string().check(z.regex(/^[-+]?\d+(_\d{3})*(\.\d+)?$/, 'a number'))], 'a number'),

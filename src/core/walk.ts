@@ -1,7 +1,7 @@
 import { lstatSync, type Stats } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fdir } from 'fdir';
-import { follow, isInside, realPath, toPosix } from './paths.js';
+import { follow, isCacheFolder, isClutter, isInside, realPath, toPosix } from './paths.js';
 import { noteListing } from './record.js';
 
 export interface Walked {
@@ -15,6 +15,8 @@ export interface Walked {
 }
 
 export interface WalkOptions {
+  /** Leaves out what editors, systems and tools leave behind, cache folders too. */
+  tidy?: boolean;
   /** Leaves out a file, or a folder with all that it holds. */
   skip?(name: string, path: string, isFolder: boolean): boolean;
   /** Lists a folder itself, in place of what it holds. */
@@ -29,15 +31,19 @@ export interface WalkOptions {
 
 /** The files and links under a folder, in the same order on every system. */
 export function walk(folder: string, options: WalkOptions = {}): Walked[] {
-  const { skip, stopAt, mayFollow, maxFiles = Number.POSITIVE_INFINITY, ignoreErrors } = options;
+  const { tidy, skip, stopAt, mayFollow, maxFiles = Number.POSITIVE_INFINITY, ignoreErrors } = options;
   const found: Walked[] = [];
   // Links to folders can multiply without end, though they hold no file.
   let linksFollowed = 0;
 
+  const isLeftOut = (path: string, isFolder: boolean): boolean =>
+    Boolean((tidy && isClutter(basename(path))) || skip?.(basename(path), path, isFolder));
+
   const isEntered = (path: string): boolean => {
     const file = join(folder, path);
-    if (found.length > maxFiles || skip?.(basename(path), path, true)) return false;
+    if (found.length > maxFiles || isLeftOut(path, true)) return false;
     noteListing(file);
+    if (tidy && isCacheFolder(file)) return false;
     const stats = stopAt?.(file, path) && follow(file);
     if (stats) found.push({ path, file, stats });
     return !stats;
@@ -67,7 +73,7 @@ export function walk(folder: string, options: WalkOptions = {}): Walked[] {
       exclude: (_, subfolder) => !isEntered(pathOf(subfolder).slice(0, -1)),
     });
     for (const path of crawler.crawl(start).sync().map(pathOf)) {
-      if (skip?.(basename(path), path, false)) continue;
+      if (isLeftOut(path, false)) continue;
       const file = join(folder, path);
       const stats = lstatSync(file, { throwIfNoEntry: false });
       if (stats?.isSymbolicLink() && mayFollow) visitLink({ path, file, stats }, through);

@@ -1,7 +1,7 @@
 import { dirname, join, posix } from 'node:path';
 import { FindingError } from '../core/findings.js';
 import { parseMarkdown } from '../core/frontmatter.js';
-import { follow, isCacheFolder, isClutter, isInside, realPath } from '../core/paths.js';
+import { follow, isInside, realPath } from '../core/paths.js';
 import { count, readText } from '../core/text.js';
 import { walk } from '../core/walk.js';
 import { finding } from './codes.js';
@@ -57,8 +57,8 @@ export function offersIn(source: Opened, under = ''): Offer[] {
 function candidatesIn({ root, title, isTemporary }: Opened): string[] {
   const depthOf = (path: string): number => path.split('/').length;
   const found = walk(root, {
-    skip: (name, path, isFolder) =>
-      isClutter(name) || (isFolder && (depthOf(path) > MAX_DEPTH + 1 || isCacheFolder(join(root, path)))),
+    tidy: true,
+    skip: (_, path, isFolder) => isFolder && depthOf(path) > MAX_DEPTH + 1,
     mayFollow: (link, path) => {
       if (isTemporary && !isInside(root, realPath(link))) return false;
       return depthOf(path) <= 2 || !follow(link)?.isDirectory() || follow(join(link, 'SKILL.md')) !== undefined;

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { Boundary, NESTED_FOLDER } from '../core/boundary.js';
 import { gitPaths, ignoredByGit } from '../core/git.js';
-import { findGitRoot, follow, isCacheFolder, isClutter, isInside, lstat } from '../core/paths.js';
+import { findGitRoot, follow, isInside, lstat } from '../core/paths.js';
 import { type Walked, walk } from '../core/walk.js';
 import { OUTPUT_FOLDER } from '../pipeline/render-factory.js';
 import { CONFIG_FILE } from '../source/find.js';
@@ -29,17 +29,17 @@ export function filesUnder(top: string, context: ImportContext): Walked[] {
   const isInToolFolder = (path: string): boolean =>
     [basename(dirname(top)), basename(top), ...path.split('/')].some((name) => context.formats.isToolFolder(name));
   const isLeftOut = (name: string, path: string, isFolder: boolean): boolean => {
-    if (isClutter(name) || !isFolder) return isClutter(name);
+    if (!isFolder) return false;
     const folder = join(top, path);
     // Tools read their own folders whether or not git ignores them.
     if (ignored.has(`${path}/`) && !isInToolFolder(path)) return true;
     const isAnotherProject = ['.git', CONFIG_FILE].some((mark) => lstat(join(folder, mark))) || folder === root;
     const isAces = name === STATE_FOLDER || name === NESTED_FOLDER || isFactorys(folder, context);
-    return isAnotherProject || isAces || isCacheFolder(folder);
+    return isAnotherProject || isAces;
   };
   const mayFollow = (link: string, path: string): boolean =>
     boundary.holds(link) && (isInToolFolder(path) || !follow(link)?.isDirectory());
-  return walk(top, { skip: isLeftOut, stopAt: holdsSkill, mayFollow, ignoreErrors: true }).map(asSkill);
+  return walk(top, { tidy: true, skip: isLeftOut, stopAt: holdsSkill, mayFollow, ignoreErrors: true }).map(asSkill);
 }
 
 function hasSkillFile(folder: string): boolean {

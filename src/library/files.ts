@@ -4,7 +4,7 @@ import { readBytes } from '../core/files.js';
 import type { Finding } from '../core/findings.js';
 import { fingerprint } from '../core/hash.js';
 import { compareNatural } from '../core/names.js';
-import { follow, isCacheFolder, isClutter, isInside, isSafeRelative, lstat, realPath } from '../core/paths.js';
+import { follow, isClutter, isInside, isSafeRelative, lstat, realPath } from '../core/paths.js';
 import { type Walked, type WalkOptions, walk } from '../core/walk.js';
 import type { Resource } from '../source/part.js';
 import { finding } from './codes.js';
@@ -20,9 +20,7 @@ export function namesIn(folder: string): string[] {
 }
 
 function walkItem(folder: string, mayFollow?: WalkOptions['mayFollow']): Walked[] {
-  const skip: WalkOptions['skip'] = (name, path, isFolder) =>
-    isClutter(name) || (isFolder && isCacheFolder(join(folder, path)));
-  return follow(folder)?.isDirectory() ? walk(folder, { skip, mayFollow }) : [];
+  return follow(folder)?.isDirectory() ? walk(folder, { tidy: true, mayFollow }) : [];
 }
 
 /** The paths of the files and links under a folder, without clutter and caches. No link below it is followed. */

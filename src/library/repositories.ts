@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { NESTED_FOLDER } from '../core/boundary.js';
-import { isCacheFolder, isClutter, lstat } from '../core/paths.js';
+import { lstat } from '../core/paths.js';
 import { walk } from '../core/walk.js';
 import { LOCK_FILE } from '../pipeline/lock.js';
 import { CONFIG_FILE } from '../source/find.js';
@@ -21,11 +21,11 @@ export function findRepositories(top: string): Repository[] {
   const isFactory = (folder: string): boolean => FACTORY_MARKS.some((name) => lstat(join(folder, name)));
   const isMark = (name: string): boolean => name === NESTED_FOLDER || name === MANIFEST_FOLDER;
   const marks = walk(top, {
+    tidy: true,
     skip: (name, path, isFolder) => {
       if (!isFolder) return !FACTORY_MARKS.includes(name);
       if (name.startsWith('.')) return !isMark(name);
-      const folder = join(top, path);
-      return isClutter(name) || (OF_A_FACTORY.includes(name) && isFactory(dirname(folder))) || isCacheFolder(folder);
+      return OF_A_FACTORY.includes(name) && isFactory(dirname(join(top, path)));
     },
     stopAt: (folder) => isMark(basename(folder)),
     ignoreErrors: true,

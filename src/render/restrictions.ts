@@ -1,6 +1,7 @@
 import type { Finding } from '../core/findings.js';
 import type { PartKind } from '../core/kinds.js';
 import type { Mapping } from '../core/mapping.js';
+import { isOn } from '../core/mapping.js';
 import type { Keys, Part } from '../source/part.js';
 import type { Output } from '../tools/surface.js';
 import { finding } from './codes.js';
@@ -19,7 +20,7 @@ const RESTRICTING: Partial<Record<PartKind, string[]>> = {
 
 /** Whether only a person may start it. */
 export function isManual({ settings, keys }: Keys): boolean {
-  return settings.manual === true || /^(true|yes)$/i.test(String(keys[MANUAL_KEY]));
+  return settings.manual === true || isOn(keys[MANUAL_KEY]);
 }
 
 /** Whether a file of this output can be kept from the model until a person asks for it. */

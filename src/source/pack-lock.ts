@@ -4,7 +4,7 @@ import { readBytes } from '../core/files.js';
 import type { Finding } from '../core/findings.js';
 import { fingerprint } from '../core/hash.js';
 import { mappingOf } from '../core/mapping.js';
-import { isCacheFolder, isClutter, lstat } from '../core/paths.js';
+import { lstat } from '../core/paths.js';
 import { walk } from '../core/walk.js';
 import { withoutCredentials } from '../fetch/address.js';
 import { readStored } from '../sync/stored.js';
@@ -50,9 +50,7 @@ export function copyFolder(factoryDir: string, name: string): string {
 export function hashesIn(copy: string): Map<string, string | undefined> {
   const stats = lstat(copy);
   if (!stats?.isDirectory()) return new Map(stats ? [['', undefined]] : []);
-  const found = walk(copy, {
-    skip: (name, path, isFolder) => isClutter(name) || (isFolder && isCacheFolder(join(copy, path))),
-  });
+  const found = walk(copy, { tidy: true });
   return new Map(
     found.map(({ path, file, stats }) => [path.normalize(), stats.isFile() ? fingerprint(readBytes(file)) : undefined]),
   );

@@ -1,7 +1,7 @@
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { readBytes } from '../core/files.js';
 import type { Finding } from '../core/findings.js';
-import { isCacheFolder, isClutter, isInside, isSafeRelative, realPath } from '../core/paths.js';
+import { isInside, isSafeRelative, realPath } from '../core/paths.js';
 import { count, messageOf } from '../core/text.js';
 import { type Walked, walk } from '../core/walk.js';
 import { finding } from './codes.js';
@@ -27,12 +27,9 @@ export function readResources(skillFolder: string, findings: Finding[]): Resourc
 
 /** The files that `readResources` reads. */
 export function listResources(skillFolder: string, findings: Finding[]): Walked[] {
-  const isLeftBehind = (name: string, path: string, isFolder: boolean): boolean =>
-    isClutter(name) ||
-    PERSONAL_FILE.test(name) ||
-    (isFolder && (SECRETS_FILE.test(name) || isCacheFolder(join(skillFolder, path))));
   const entries = walk(skillFolder, {
-    skip: isLeftBehind,
+    tidy: true,
+    skip: (name, _, isFolder) => PERSONAL_FILE.test(name) || (isFolder && SECRETS_FILE.test(name)),
     mayFollow: (link) => isInside(realPath(skillFolder), realPath(link)),
     maxFiles: MAX_SKILL_FILES,
   });

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { readHeader } from '../core/frontmatter.js';
-import { type Mapping, mappingOf } from '../core/mapping.js';
+import { type Mapping, mappingOf, textOf } from '../core/mapping.js';
 import type { McpServer } from '../core/mcp-server.js';
 import { digits, oneLine } from '../core/text.js';
 import { parseData, valueIn } from './data.js';
@@ -38,14 +38,14 @@ export function contentsOf(place: Place, { file, name = basename(file) }: Listed
   }
 
   const { keys, body, fault, isLoose } = DATA_FILE.test(file) ? fromData(file, text, place) : fromMarkdown(text);
-  const isSelfNamed = (place.as === 'skill' || place.as === 'agent') && textOf(keys.name) !== '';
+  const isSelfNamed = (place.as === 'skill' || place.as === 'agent') && lineOf(keys.name) !== '';
   const contents: Contents = {
     ...plain,
     ...needOf(place, keys),
-    name: isSelfNamed ? textOf(keys.name) : place.as === 'skill' ? basename(name) : name,
+    name: isSelfNamed ? lineOf(keys.name) : place.as === 'skill' ? basename(name) : name,
     keys,
     body,
-    description: textOf(keys.description ?? keys[place.loads.find(({ need }) => need === 'topic')?.has ?? '']),
+    description: lineOf(keys.description ?? keys[place.loads.find(({ need }) => need === 'topic')?.has ?? '']),
     fault,
   };
   const reason = refusalOf(place, contents, isLoose);
@@ -80,13 +80,13 @@ function refusalOf({ rejects = [], max = Infinity }: Place, contents: Contents, 
   const reasons = {
     bom: source.startsWith('\uFEFF') && 'The file starts with a byte order mark.',
     'loose-yaml': isLoose && 'The frontmatter is not valid YAML; a value needs quotes.',
-    'no-name': !textOf(keys.name) && `${fault ?? 'It has no `name`'}.`,
+    'no-name': !lineOf(keys.name) && `${fault ?? 'It has no `name`'}.`,
     'no-description': !description && `${fault ?? 'It has no `description`'}.`,
     'long-description': description.length > max && `The description is over ${digits(max)} characters.`,
   };
   return rejects.map((each) => reasons[each]).find((reason) => reason !== false);
 }
 
-function textOf(value: unknown): string {
-  return ['string', 'number', 'boolean'].includes(typeof value) ? oneLine(String(value)) : '';
+function lineOf(value: unknown): string {
+  return oneLine(textOf(value));
 }

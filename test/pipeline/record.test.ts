@@ -17,8 +17,26 @@ const START = {
   'parts/skills/s/SKILL.md': skill('s'),
   'parts/skills/s/sub/notes.md': 'Notes\n',
   'parts/skills/t/SKILL.md': skill('t'),
+  'parts/skills/u/SKILL.md': skill('u', 'The longest description of all.', 'Steps.\n'.repeat(9)),
+  'parts/d.md': '---\npaths: lib/**\n---\n# D\n\nFor the library.\n',
+  'parts/agents/e.md': skill('e'),
   'team/parts/shared.md': '# Shared\n',
 };
+/** Each ties the files of some parts to others in its own way: lists, manifests, imports, totals, shared paths. */
+const SETTINGS = [
+  {},
+  { 'ace.yaml': 'surfaces: [claude-plugin, cursorrules, claude-project, library]\n' },
+  { 'ace.yaml': 'surfaces: [claude-code]\ntools: [claude-code, codex, gemini, cursor]\n' },
+  { 'ace.yaml': 'surfaces: []\ninstall: [claude-code, agents-md]\nimports: {claude-code: agents-md}\n' },
+  {
+    'ace.yaml': 'surfaces: []\ninstall: [cursor]\n',
+    'surfaces/cursor.yaml': `extends: cursor
+limits:
+  each: {of: [skill, paths], max: 14, unit: lines, level: warning}
+  all: {of: agent, max: 7, unit: lines, per: total, level: warning}
+`,
+  },
+];
 const SOURCES = Object.keys(START).filter((path) => path.endsWith('.md'));
 const OUTPUTS = ['CLAUDE.md', '.claude/skills/s/sub/notes.md', 'dist-context/claude-ai/skills/s.zip', 'ace.lock'];
 const OTHER_FILES = [
@@ -64,6 +82,8 @@ function editUnseen(box, path) {
 const ACTIONS = {
   append: (box, path) => box.append(path, '- More\n'),
   editUnseen,
+  dropBody: (box, path) => box.write({ [path]: /^(---\n.*?---\n)?/s.exec(box.read(path))[0] }),
+  saveAgain: (box, path) => box.write({ [path]: box.read(path) }),
   remove: (box, path) => box.remove(path),
   makeExecutable: (box, path) => fs.chmodSync(box.path(path), 0o755),
   replaceByLink(box, path) {
@@ -73,7 +93,10 @@ const ACTIONS = {
 };
 
 const edit = fc.oneof(
-  { weight: 4, arbitrary: fc.tuple(fc.constantFrom('append', 'editUnseen'), fc.constantFrom(...SOURCES)) },
+  {
+    weight: 6,
+    arbitrary: fc.tuple(fc.constantFrom('append', 'editUnseen', 'dropBody', 'saveAgain'), fc.constantFrom(...SOURCES)),
+  },
   { weight: 2, arbitrary: fc.tuple(fc.constant('write'), fc.constantFrom(...OTHER_FILES)) },
   { weight: 2, arbitrary: fc.tuple(fc.constantFrom(...Object.keys(ACTIONS)), fc.constantFrom(...SOURCES, ...OUTPUTS)) },
 );
@@ -94,8 +117,10 @@ function outcome(box, commands, beforeEach) {
 }
 
 test('a run with the record gives the same result as one without, over random edits', async () => {
+  let run = 0;
   const property = fc.asyncProperty(fc.array(edit, { minLength: 5, maxLength: 5 }), async (edits) => {
-    const [kept, lost] = [factory(), factory()];
+    const files = { ...START, ...SETTINGS[run++ % SETTINGS.length] };
+    const [kept, lost] = [factory(files), factory(files)];
     const forget = () => fs.rmSync(lost.path(RECORD), { force: true });
     if (edits.some(([, subject]) => subject[0] === '.gitignore')) for (const box of [kept, lost]) box.git('init -q');
     for (const step of [['write', ['README.md', '']], ...edits]) {
@@ -105,7 +130,7 @@ test('a run with the record gives the same result as one without, over random ed
       expect(outcome(kept, commands, () => {})).toEqual(outcome(lost, commands, forget));
     }
   });
-  await fc.assert(property, { seed: 11, numRuns: runs(4, 30), endOnFailure: true });
+  await fc.assert(property, { seed: 11, numRuns: runs(5, 40), endOnFailure: true });
 });
 
 /** A factory whose record vouches for every file, and a list of the files under it that are opened from now on. */
@@ -145,6 +170,34 @@ test('a rebuild reads only the part that changed, and none of the other outputs'
   await build({ cwd: box.dir });
   expect(new Set(opened().filter((file) => /^parts|\/skills\/|\/rules\//.test(file)))).toEqual(new Set(['parts/a.md']));
   expect(box.read('CLAUDE.md')).toContain('- Agaio');
+});
+
+test('a rebuild reads no resource of another skill, though their zips are stamped by content', async () => {
+  const { box, opened } = await settled({
+    ...START,
+    'ace.yaml': 'surfaces: [claude-ai]\n',
+    // The fullest skill is always measured again.
+    'parts/skills/u/big.md': 'x'.repeat(999),
+    'parts/skills/u/more.md': '',
+  });
+  box.append('parts/skills/t/SKILL.md', 'More.\n');
+  const { changes, surfaces } = await build({ cwd: box.dir });
+  expect(changes.map(({ path }) => path)).toContain(box.path('dist-context/claude-ai/skills/t.zip'));
+  expect(opened().filter((file) => /skills\/s\b/.test(file))).toEqual([]);
+  expect(surfaces[0].files).toBe(Object.keys(box.tree('dist-context/claude-ai')).length);
+});
+
+test('the record stays true, and small, over many rebuilds', async () => {
+  const { box } = await settled();
+  const sizes = [];
+  for (let count = 0; count < 20; count++) {
+    box.append('parts/d.md', '- More\n');
+    await build({ cwd: box.dir });
+    sizes.push(box.bytes(RECORD).length);
+  }
+  expect(Math.min(...sizes.slice(10))).toBeLessThan(sizes[9]);
+  box.remove(RECORD);
+  expect(await check({ cwd: box.dir })).toMatchObject({ changes: [] });
 });
 
 test('a folder that becomes a link out of the repository is refused, though its files are the same', async () => {

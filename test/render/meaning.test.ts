@@ -28,6 +28,11 @@ test("a skill for people only stays so in each tool's own way, or the build warn
   expect(box.json('build').findings).toEqual([]);
 });
 
+test.each(['yes', 'on', '"true"'])('so does one that says `disable-model-invocation: %s`', (word) => {
+  const { box } = built('agents-md', { 'parts/skills/deploy/SKILL.md': MANUAL.replace('true', word) });
+  expect(box.read('.agents/skills/deploy/agents/openai.yaml')).toContain('allow_implicit_invocation: false');
+});
+
 test('a restricting key that a tool lacks or ignores is named, and a server that is off stays off', () => {
   const { box, said } = built('cursor, copilot', {
     'parts/agents/a.md': '---\ndescription: Any.\ntools: Read, Grep\n---\nGo.\n',

@@ -18,7 +18,6 @@ async function run(command: Command, mode: BuildRequest['mode'], surfaces: strin
     const report = await runPlan(mode, {
       ...context,
       surfaces: [...surfaces, ...global],
-      progress: context.terminal.progress,
     });
     return { ...report, findings: [...findings, ...report.findings] };
   };
@@ -46,10 +45,8 @@ export function registerBuild(program: Command): void {
     .option('--tools <names>', 'the tools that people use here, with commas between them')
     .option('--prettierignore', "add ACE's outputs and templates to .prettierignore")
     .action(async (dir: string | undefined, options: { tools?: string; prettierignore?: true }, command: Command) => {
-      const [{ init }, { showInit }] = await Promise.all([
-        import('../../pipeline/init.js'),
-        import('../show/factory.js'),
-      ]);
+      const { init } = await import('../../pipeline/init.js');
+      const { showInit } = await import('../show/factory.js');
       await respond(
         command,
         (context) => init({ ...context, ...options, root: resolve(context.cwd, dir ?? '.') }),
@@ -73,7 +70,7 @@ export function registerBuild(program: Command): void {
     summary: 'exit 1, with a diff, if an output or the lock is stale',
     examples: ['ace check', 'ace check --strict'],
   }).action(async (surfaces: string[], _: unknown, command: Command) => {
-    await respond(command, ({ cwd, terminal }) => check({ cwd, surfaces, progress: terminal.progress }), showCheck);
+    await respond(command, ({ cwd, progress }) => check({ cwd, surfaces, progress }), showCheck);
   });
 
   addCommand(program, {
@@ -81,10 +78,8 @@ export function registerBuild(program: Command): void {
     summary: 'show where a part goes, and why not elsewhere',
     examples: ['ace explain releasing', 'ace explain parts/skills/review'],
   }).action(async (part: string, _: unknown, command: Command) => {
-    const [{ explain }, { showExplanation }] = await Promise.all([
-      import('../../pipeline/explain.js'),
-      import('../show/factory.js'),
-    ]);
+    const { explain } = await import('../../pipeline/explain.js');
+    const { showExplanation } = await import('../show/factory.js');
     await respond(command, ({ cwd }) => explain({ cwd, part }), showExplanation);
   });
 
@@ -93,10 +88,8 @@ export function registerBuild(program: Command): void {
     summary: 'list the surfaces and what each takes',
     examples: ['ace surfaces', 'ace surfaces --json'],
   }).action(async (_: unknown, command: Command) => {
-    const [{ listSurfaces }, { showSurfaces }] = await Promise.all([
-      import('../../pipeline/explain.js'),
-      import('../show/factory.js'),
-    ]);
+    const { listSurfaces } = await import('../../pipeline/explain.js');
+    const { showSurfaces } = await import('../show/factory.js');
     await respond(command, listSurfaces, showSurfaces);
   });
 

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { type Finding, FindingError } from '../../core/findings.js';
 import { decodeText, readText } from '../../core/text.js';
+import { requireFactory } from '../../source/find.js';
 import { addCommand, contextOf, respond } from '../command.js';
 import { spareMemory } from '../memory.js';
 
@@ -28,10 +29,7 @@ async function serve(options: { personal?: true; printConfig?: string }, command
   }
   const { cwd, json, terminal } = contextOf(command);
   if (json) command.error('error: stdout carries the protocol, so --json goes only with --print-config');
-  const [{ requireFactory }, server] = await Promise.all([
-    import('../../source/find.js'),
-    import('../../mcp/server.js'),
-  ]);
+  const server = await import('../../mcp/server.js');
   await respond(
     command,
     async () => {
@@ -43,15 +41,13 @@ async function serve(options: { personal?: true; printConfig?: string }, command
 }
 
 async function statusOfAll(command: Command, uses: string | undefined): Promise<void> {
-  const [{ overview }, { loadedBy }, { showOverview }] = await Promise.all([
-    import('../../deliver/overview.js'),
-    import('../../audit/index.js'),
-    import('../show/status-all.js'),
-  ]);
+  const { overview } = await import('../../deliver/overview.js');
+  const { loadedBy } = await import('../../audit/index.js');
+  const { showOverview } = await import('../show/status-all.js');
   spareMemory();
   await respond(
     command,
-    ({ cwd, strict, terminal }) => overview({ cwd, uses, strict, progress: terminal.progress, loadedBy }),
+    ({ cwd, strict, progress }) => overview({ cwd, uses, strict, progress, loadedBy }),
     (report, context) => showOverview(report, context, uses),
   );
 }
@@ -69,10 +65,8 @@ export function registerDeliver(program: Command): void {
     .action(async (surfaces: string[], { all, uses }: { all?: true; uses?: string }, command: Command) => {
       if (all && surfaces.length > 0) command.error('error: --all takes no surfaces; `--uses NAME` finds a part');
       if (all) return statusOfAll(command, uses);
-      const [{ status }, { showStatus }] = await Promise.all([
-        import('../../deliver/status.js'),
-        import('../show/status.js'),
-      ]);
+      const { status } = await import('../../deliver/status.js');
+      const { showStatus } = await import('../show/status.js');
       await respond(command, ({ cwd, strict }) => status({ cwd, strict, surfaces }), showStatus);
     });
 
@@ -85,10 +79,8 @@ export function registerDeliver(program: Command): void {
     .option('--dry-run', 'show what would be recorded, and write nothing')
     .option('--force', 'record the files in dist-context though they differ from the parts')
     .action(async (surface: string, items: string[], { forget }: { forget?: true }, command: Command) => {
-      const [{ mark }, { showMark }] = await Promise.all([
-        import('../../deliver/mark.js'),
-        import('../show/status.js'),
-      ]);
+      const { mark } = await import('../../deliver/mark.js');
+      const { showMark } = await import('../show/status.js');
       await respond(command, (context) => mark({ ...context, surface, items, forget }), showMark);
     });
 
@@ -103,10 +95,8 @@ export function registerDeliver(program: Command): void {
   })
     .option('--check <file>', "judge the tool's reply; - reads it from stdin")
     .action(async (surface: string, items: string[], { check }: { check?: string }, command: Command) => {
-      const [{ probe }, { showProbe }] = await Promise.all([
-        import('../../deliver/probe.js'),
-        import('../show/probe.js'),
-      ]);
+      const { probe } = await import('../../deliver/probe.js');
+      const { showProbe } = await import('../show/probe.js');
       await respond(
         command,
         async ({ cwd }) =>
@@ -124,12 +114,9 @@ export function registerDeliver(program: Command): void {
     .option('--dry-run', 'show what would change, and send and write nothing')
     .option('--force', "add a version on top of someone else's, and replace edited outputs after a backup")
     .action(async (surface: string, { prune }: { prune?: true }, command: Command) => {
-      const [{ push }, { showPush }] = await Promise.all([import('../../deliver/push.js'), import('../show/push.js')]);
-      await respond(
-        command,
-        (context) => push({ ...context, surface, prune, progress: context.terminal.progress }),
-        showPush,
-      );
+      const { push } = await import('../../deliver/push.js');
+      const { showPush } = await import('../show/push.js');
+      await respond(command, (context) => push({ ...context, surface, prune }), showPush);
     });
 
   addCommand(program, {

@@ -8,7 +8,8 @@ export function registerEject(program: Command): void {
     examples: ['ace eject --dry-run', 'ace eject'],
     writes: true,
   }).action(async (_: unknown, command: Command) => {
-    const [{ eject }, { showEject }] = await Promise.all([import('../../eject/eject.js'), import('../show/eject.js')]);
-    await respond(command, (context) => eject({ ...context, progress: context.terminal.progress }), showEject);
+    const { eject } = await import('../../eject/eject.js');
+    const { showEject } = await import('../show/eject.js');
+    await respond(command, eject, showEject);
   });
 }

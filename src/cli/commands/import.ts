@@ -27,15 +27,9 @@ export function registerImport(program: Command): void {
     )
     .action(
       async (paths: string[], options: Pick<ImportOptions, 'global' | 'share' | 'split' | 'as'>, command: Command) => {
-        const [{ importContext }, { showImport }] = await Promise.all([
-          import('../../import/import.js'),
-          import('../show/import.js'),
-        ]);
-        await respond(
-          command,
-          (context) => importContext({ ...context, ...options, paths, progress: context.terminal.progress }),
-          showImport,
-        );
+        const { importContext } = await import('../../import/import.js');
+        const { showImport } = await import('../show/import.js');
+        await respond(command, (context) => importContext({ ...context, ...options, paths }), showImport);
       },
     );
 
@@ -45,7 +39,8 @@ export function registerImport(program: Command): void {
     examples: ['ace adopt && ace build', 'ace adopt dist-context --dry-run'],
     writes: true,
   }).action(async (files: string[], _: unknown, command: Command) => {
-    const [{ adopt }, { showAdopt }] = await Promise.all([import('../../adopt/adopt.js'), import('../show/adopt.js')]);
+    const { adopt } = await import('../../adopt/adopt.js');
+    const { showAdopt } = await import('../show/adopt.js');
     await respond(command, (context) => adopt({ ...context, files }), showAdopt);
   });
 }

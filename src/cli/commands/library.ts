@@ -12,8 +12,8 @@ function addLibraryCommand(parent: Command, spec: CommandSpec): Command {
   return addCommand(parent, spec).option('--library <dir>', 'the library to use');
 }
 
-function optionsOf(command: Command, { cwd, dryRun, force, strict, terminal }: Context): LibraryOptions & WriteOptions {
-  return { ...command.opts(), cwd, dryRun, force, strict, progress: terminal.progress };
+function optionsOf(command: Command, { cwd, dryRun, force, strict, progress }: Context): LibraryOptions & WriteOptions {
+  return { ...command.opts(), cwd, dryRun, force, strict, progress };
 }
 
 /** Lets an option be repeated, or given a comma list. */

@@ -6,8 +6,8 @@ import { commaList } from './library.js';
 const work = (): Promise<typeof import('../../packs/commands.js')> => import('../../packs/commands.js');
 const show = (): Promise<typeof import('../show/packs.js')> => import('../show/packs.js');
 
-function optionsOf({ cwd, dryRun, force, strict, terminal }: Context, check?: boolean): PackOptions {
-  return { cwd, dryRun, force, strict, check, progress: terminal.progress };
+function optionsOf({ cwd, dryRun, force, strict, progress }: Context, check?: boolean): PackOptions {
+  return { cwd, dryRun, force, strict, check, progress };
 }
 
 function withVariable(typed: string, earlier: Record<string, string> = {}): Record<string, string> {

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import { type Header, readHeader } from '../../../core/frontmatter.js';
+import { textOf } from '../../../core/mapping.js';
 import { toolsOf } from '../../../tools/launch.js';
 import { descendants, resolved } from '../../files.js';
 import type { Identity } from '../../scan.js';
-import { textOf } from '../../values.js';
 import { denyRules, type Launch } from './launch.js';
 import { placesOf } from './places.js';
 

@@ -1,9 +1,10 @@
 import { basename, join } from 'node:path';
 import { readHeader } from '../../../core/frontmatter.js';
+import { textOf } from '../../../core/mapping.js';
 import { ancestors } from '../../../core/paths.js';
 import { descendants } from '../../files.js';
 import type { LoadingModel } from '../../scan.js';
-import { stringsOf, textOf } from '../../values.js';
+import { stringsOf } from '../../values.js';
 import { projectPlaces } from '../paths.js';
 import { addServers, type ServerSource } from '../servers.js';
 import { addAgents } from './agents.js';

@@ -1,11 +1,12 @@
 import { basename, join, resolve } from 'node:path';
 import { readHeader } from '../../../core/frontmatter.js';
+import { isOn } from '../../../core/mapping.js';
 import { expandHome } from '../../../core/paths.js';
 import { count, digits } from '../../../core/text.js';
 import { withoutComments } from '../../../tools/launch.js';
 import { descendants } from '../../files.js';
 import type { Identity } from '../../scan.js';
-import { isOn, stringsOf } from '../../values.js';
+import { stringsOf } from '../../values.js';
 import type { Facts } from './facts.js';
 import { type Launch, projectSlug } from './launch.js';
 

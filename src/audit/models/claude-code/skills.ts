@@ -1,10 +1,11 @@
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { type Header, readHeader } from '../../../core/frontmatter.js';
+import { isOn, textOf } from '../../../core/mapping.js';
 import { follow, toPosix } from '../../../core/paths.js';
 import { count, digits, oneLine } from '../../../core/text.js';
 import { type Child, children, descendants, readQuietly, resolved } from '../../files.js';
 import { type Identity, REASONS, type Scan } from '../../scan.js';
-import { globsOf, isOn, textOf } from '../../values.js';
+import { globsOf } from '../../values.js';
 import { projectPlaces } from '../paths.js';
 import type { Launch } from './launch.js';
 import type { Listed } from './listing.js';

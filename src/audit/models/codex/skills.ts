@@ -1,11 +1,11 @@
 import { dirname, join } from 'node:path';
-import { type Mapping, mappingOf } from '../../../core/mapping.js';
+import { isOn, type Mapping, mappingOf } from '../../../core/mapping.js';
 import { lstat } from '../../../core/paths.js';
 import { parseStrictYaml } from '../../../core/yaml.js';
 import type { Found } from '../../../tools/read.js';
 import { isFile, readQuietly, resolved } from '../../files.js';
 import type { Scan } from '../../scan.js';
-import { isOn, stringsOf } from '../../values.js';
+import { stringsOf } from '../../values.js';
 import { addFound } from '../described.js';
 
 /** Adds the skills that the description finds, as the configurations change them. They come strongest first. */

@@ -1,6 +1,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Finding } from '../../../../core/findings.js';
 import { readHeader } from '../../../../core/frontmatter.js';
+import { textOf } from '../../../../core/mapping.js';
 import { shell } from '../../../../core/shell.js';
 import { count } from '../../../../core/text.js';
 import { modelTokens } from '../../../../core/tokens.js';
@@ -20,7 +21,6 @@ import { itemOf } from '../../../inspect.js';
 import { requireTool, scanFor, toolsAt } from '../../../load.js';
 import { Scan } from '../../../scan.js';
 import type { AuditItem } from '../../../types.js';
-import { textOf } from '../../../values.js';
 import { Launch } from '../launch.js';
 import { readConversations, type Use, type UsedKind } from './transcripts.js';
 
