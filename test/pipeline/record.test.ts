@@ -133,6 +133,49 @@ test('a run with the record gives the same result as one without, over random ed
   await fc.assert(property, { seed: 11, numRuns: runs(5, 40), endOnFailure: true });
 });
 
+const limited = (limit) => ({
+  'ace.yaml': 'surfaces: [mine]\n',
+  'surfaces/mine.yaml': `forms: {always: each}\noutputs: {each: {path: "{name}.md"}}\nlimits: {size: {of: each, unit: lines, level: warning, ${limit}}}\n`,
+});
+const rule = (name, text) => `---\nname: ${name}\npaths: src/**\n---\n${text}`;
+
+test.each([
+  ['a warning about another part', { ...limited('max: 2'), 'parts/b.md': '1\n2\n3\n', 'parts/c.md': '1\n2\n3\n4\n' }],
+  ['the fullest file shrinks', { ...limited('max: 9'), 'parts/a.md': '1\n2\n3\n', 'parts/b.md': '1\n2\n' }],
+  ['a limit on the total', { ...limited('max: 9, per: total'), 'parts/b.md': '1\n2\n' }],
+  [
+    'a part that is also a memory',
+    {
+      'ace.yaml': 'surfaces: [mine]\n',
+      'surfaces/mine.yaml':
+        'extends: cursor\nforms: {memory: facts}\noutputs: {facts: {path: facts.txt, format: memory}}\n',
+      'parts/b.md': '---\nmemory: A fact\n---\nB\n',
+    },
+  ],
+  ['a part that a root file lists', { 'ace.yaml': 'surfaces: [agents-md]\n', 'parts/b.md': rule('b', 'B\n') }],
+  ['a template that shows it', { 'parts/b.md': '---\ntemplate: true\npaths: src/**\n---\n{{part "a"}}\n' }],
+  [
+    'two parts that give one file',
+    {
+      'ace.yaml': 'surfaces: []\ninstall: [one, two]\n',
+      'surfaces/one.yaml': 'forms: {always: each}\noutputs: {each: {path: "{name}.md"}}\ninstall: {to: repository}\n',
+      'surfaces/two.yaml': 'extends: one\n',
+      'parts/a.md': '---\nname: same\nsurfaces: one\n---\nOld\n',
+      'parts/b.md': '---\nname: same\nsurfaces: two\n---\nOld\n',
+    },
+  ],
+])('a rebuild after an edit is the same as a whole build: %s', async (_, files) => {
+  const [kept, lost] = [1, 2].map(() =>
+    sandbox({ 'ace.yaml': 'surfaces: [cursor]\n', 'parts/a.md': 'Old\n', ...files }),
+  );
+  await afterATick();
+  for (const box of [kept, lost]) {
+    expect(box.ace('build').status).toBe(0);
+    box.write({ 'parts/a.md': box.read('parts/a.md').replace(/(Old|1\n2\n3)\n$/, 'New\n') });
+  }
+  expect(outcome(kept, ['build'], () => {})).toEqual(outcome(lost, ['build'], () => lost.remove(RECORD)));
+});
+
 /** A factory whose record vouches for every file, and a list of the files under it that are opened from now on. */
 async function settled(files) {
   const box = factory(files);
@@ -176,14 +219,13 @@ test('a rebuild reads no resource of another skill, though their zips are stampe
   const { box, opened } = await settled({
     ...START,
     'ace.yaml': 'surfaces: [claude-ai]\n',
-    // The fullest skill is always measured again.
-    'parts/skills/u/big.md': 'x'.repeat(999),
-    'parts/skills/u/more.md': '',
+    'parts/skills/t/notes.md': 'Notes\n',
+    'parts/skills/v/SKILL.md': skill('v'),
   });
-  box.append('parts/skills/t/SKILL.md', 'More.\n');
+  box.append('parts/skills/v/SKILL.md', 'More.\n');
   const { changes, surfaces } = await build({ cwd: box.dir });
-  expect(changes.map(({ path }) => path)).toContain(box.path('dist-context/claude-ai/skills/t.zip'));
-  expect(opened().filter((file) => /skills\/s\b/.test(file))).toEqual([]);
+  expect(changes.map(({ path }) => path)).toContain(box.path('dist-context/claude-ai/skills/v.zip'));
+  expect(opened().filter((file) => /skills\/t\b/.test(file))).toEqual([]);
   expect(surfaces[0].files).toBe(Object.keys(box.tree('dist-context/claude-ai')).length);
 });
 
