@@ -42,10 +42,9 @@ function isDocument({ role }: RenderedFile): boolean {
 }
 
 /** The parts that a surface joins with others, lists, or measures against others. */
-function entangledParts({ surface, files, placements, fullest }: RenderedSurface): Set<Part> {
-  const summed = Object.values(surface.limits ?? {}).filter(({ per }) => per === 'total' || per === 'chain');
-  const standsAlone = ({ output, outputName, folder }: Draft): boolean =>
-    isPerPart(output) && (!folder || output.format === 'skill') && !summed.some(({ of }) => of.includes(outputName));
+function entangledParts({ files, placements, fullest }: RenderedSurface): Set<Part> {
+  const standsAlone = ({ output, folder }: Draft): boolean =>
+    isPerPart(output) && (!folder || output.format === 'skill');
   const placed = new Map(placements.map(({ id, files: paths }) => [id, paths]));
   const entangled = new Set(fullest);
   for (const { draft, entries } of files.filter(isDocument)) {

@@ -13,7 +13,7 @@ export interface Digest {
   shape: string;
   /** By surface and path. */
   documents: Map<string, Document>;
-  /** The parts of the files that come nearest to a limit. If one shrinks, the others must be measured again. */
+  /** The parts that come nearest to a limit. If one shrinks, the others must be measured again. */
   fullest: string[];
 }
 

@@ -71,14 +71,20 @@ export function checkLimits(
   for (const [name, limit] of Object.entries({ ...context.surface.limits, ...context.routing?.limits })) {
     const measured = measure(name, limit, files, folders).filter(({ size }) => size > 0);
     for (const item of measured) if (item.size > limit.max) report(limit, item, context);
-    if (measured.length === 0) continue;
-    const most = measured.reduce((best, item) => (best.size >= item.size ? best : item));
-    sizes.push({ limit: name, subject: most.subject, size: most.size, max: limit.max, unit: limit.unit });
-    const isPerPartLimit = limit.of.some((output) => isPerPart(context.surface.outputs[output] ?? { path: '' }));
-    const drafts = isPerPartLimit ? most.files.flatMap(({ draft }) => [draft, ...draft.listed]) : [];
-    for (const { part } of drafts.flatMap(({ views }) => views)) fullest.push(part);
+    for (const { subject, size } of largestOf(measured))
+      sizes.push({ limit: name, subject, size, max: limit.max, unit: limit.unit });
+    const ofOnePart = measured.filter((item) => item.files.every(({ draft }) => isPerPart(draft.output)));
+    const isSummed = limit.per === 'total' || limit.per === 'chain';
+    for (const { draft } of (isSummed ? measured : largestOf(ofOnePart)).flatMap((item) => item.files))
+      if (isPerPart(draft.output)) fullest.push(...draft.views.map(({ part }) => part));
   }
   return { sizes, fullest };
+}
+
+/** The first of the largest, or none. */
+function largestOf(measured: readonly Measured[]): Measured[] {
+  const most = measured.reduce((size, item) => Math.max(size, item.size), 0);
+  return measured.filter(({ size }) => size === most).slice(0, 1);
 }
 
 function report(

@@ -100,7 +100,7 @@ export interface RenderedSurface {
   files: RenderedFile[];
   placements: Placement[];
   sizes: Size[];
-  /** The parts of those subjects, where files of one part compete for the place. */
+  /** Of the parts with files of their own, those that come nearest to a limit or count towards a sum. */
   fullest: Part[];
   guards: GuardRow[];
 }

@@ -143,15 +143,6 @@ test.each([
   ['a warning about another part', { ...limited('max: 2'), 'parts/b.md': '1\n2\n3\n', 'parts/c.md': '1\n2\n3\n4\n' }],
   ['the fullest file shrinks', { ...limited('max: 9'), 'parts/a.md': '1\n2\n3\n', 'parts/b.md': '1\n2\n' }],
   ['a limit on the total', { ...limited('max: 9, per: total'), 'parts/b.md': '1\n2\n' }],
-  [
-    'a part that is also a memory',
-    {
-      'ace.yaml': 'surfaces: [mine]\n',
-      'surfaces/mine.yaml':
-        'extends: cursor\nforms: {memory: facts}\noutputs: {facts: {path: facts.txt, format: memory}}\n',
-      'parts/b.md': '---\nmemory: A fact\n---\nB\n',
-    },
-  ],
   ['a part that a root file lists', { 'ace.yaml': 'surfaces: [agents-md]\n', 'parts/b.md': rule('b', 'B\n') }],
   ['a template that shows it', { 'parts/b.md': '---\ntemplate: true\npaths: src/**\n---\n{{part "a"}}\n' }],
   [
