@@ -92,6 +92,7 @@ const loadedOnUse = replacing('on-use', async function (path, importer) {
   return isSchema(path) && !isSchema(importer) ? standIn((await this.resolve(path, importer)).id) : undefined;
 });
 
+// src/core/prebuilt.ts, filled in.
 const prebuilt = replacing('prebuilt', (path) => {
   if (!path.endsWith('/prebuilt.js')) return undefined;
   const compiled = (text) => Handlebars.precompile(text, { noEscape: true, strict: true });
@@ -106,6 +107,13 @@ const prebuilt = replacing('prebuilt', (path) => {
       }
     })();
     export const compiledTemplates = new Map([${templates}]);`;
+});
+
+// The tokenizer's vocabulary is a list of 100,000 texts, which V8 reads several times faster as JSON than as code.
+const vocabularyAsJson = replacing('vocabulary', async (path) => {
+  if (!path.endsWith('bpeRanks/cl100k_base.js')) return undefined;
+  const { default: ranks } = await import('gpt-tokenizer/bpeRanks/cl100k_base');
+  return `export default JSON.parse(${JSON.stringify(JSON.stringify(ranks))});`;
 });
 
 /** Each is JSON of its own, since most commands need only one or two. */
@@ -149,7 +157,7 @@ function bundle(input, output, plugins = []) {
       },
     },
     transform: { target: 'node20.19' },
-    plugins: [...plugins, withoutUnused, loadedOnUse, prebuilt],
+    plugins: [...plugins, withoutUnused, loadedOnUse, prebuilt, vocabularyAsJson],
     // gray-matter can run JavaScript, which ACE never asks of it.
     checks: { eval: false },
     output: {
@@ -177,6 +185,7 @@ function library(name, code) {
 }
 
 const group = (name, test, priority) => ({ name, test, priority });
+// The launcher and the other files must share one copy of src/cli/load.ts.
 const launcher = {
   name: 'launcher',
   resolveId: (path) => (path === './load.js' ? { id: './load.cjs', external: true } : undefined),

@@ -38,6 +38,10 @@ const COARSE_TICK_MS = 2000;
 
 export const recording = new AsyncLocalStorage<Knowledge | undefined>();
 
+export function noKnowledge(): Knowledge {
+  return { given: new Map(), valid: new Map(), outdated: new Map(), used: new Map(), answers: new Map() };
+}
+
 export function unrecorded<Value>(work: () => Value): Value {
   return recording.run(undefined, work);
 }

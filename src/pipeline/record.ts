@@ -10,7 +10,7 @@ import {
   ABSENT,
   type Answers,
   FOLDER,
-  type Knowledge,
+  noKnowledge,
   packed,
   type Result,
   recording,
@@ -62,13 +62,7 @@ export class BuildRecord {
   /** The same, if nothing at all has changed. */
   readonly current?: Outcome;
   readonly #file: RecordFile;
-  readonly #known: Knowledge = {
-    given: new Map(),
-    valid: new Map(),
-    outdated: new Map(),
-    used: new Map(),
-    answers: new Map(),
-  };
+  readonly #known = noKnowledge();
   /** What the builds in the file relied on outside any result. */
   readonly #lastAnswers: Answers = new Map();
   readonly #builds: number;

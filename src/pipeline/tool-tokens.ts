@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { atImportsIn } from '../core/at-imports.js';
+import { noKnowledge, recording } from '../core/record.js';
 import { modelTokens, tokensIn } from '../core/tokens.js';
 import type { RenderedSurface } from '../render/model.js';
 import { launchText } from '../tools/launch.js';
@@ -12,7 +13,9 @@ export function launchTokens(rendered: readonly RenderedSurface[], tools: readon
     .flatMap(({ files }) => files)
     .filter(({ role, draft }) => role === 'document' && !draft.builtOnly);
   const files = new Map(documents.map(({ path, content }) => [path, content.toString()]));
-  return new Map(tools.map((tool) => [tool.name, tokensAtLaunch(tool, loadedFrom(tool, files))]));
+  // The tools read many of the same files, and each is parsed once.
+  const loaded = recording.run(noKnowledge(), () => tools.map((tool) => loadedFrom(tool, files)));
+  return new Map(tools.map((tool, index) => [tool.name, tokensAtLaunch(tool, loaded[index] ?? [])]));
 }
 
 export function tokensAtLaunch(tool: Tool, loaded: readonly Found[]): number {

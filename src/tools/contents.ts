@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { readHeader } from '../core/frontmatter.js';
 import { type Mapping, mappingOf, textOf } from '../core/mapping.js';
 import type { McpServer } from '../core/mcp-server.js';
+import { rememberedFor } from '../core/record.js';
 import { digits, oneLine } from '../core/text.js';
 import { parseData, valueIn } from './data.js';
 import type { Listed } from './disk.js';
@@ -71,7 +72,7 @@ function fromData(file: string, text: string, place: Place): Parsed {
 }
 
 function fromMarkdown(text: string): Parsed {
-  const { data, ...rest } = readHeader(text);
+  const { data, ...rest } = rememberedFor('header', text, () => readHeader(text));
   return { keys: data, ...rest };
 }
 
