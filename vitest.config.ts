@@ -15,6 +15,8 @@ export default defineConfig({
           setupFiles,
           // Files share a process, and so one loaded CLI. A test must put back whatever it replaces.
           isolate: false,
+          // No test runs long enough to repay V8's optimizing compiler, which would take a fifth of the time.
+          execArgv: ['--no-opt'],
           testTimeout: 600_000,
         },
       },

@@ -65,7 +65,7 @@ test.each([
       everyWrite,
     }));
     const interrupter = fileURLToPath(new URL('interrupter.cjs', import.meta.url));
-    const { stdout, stderr } = spawnSync(process.execPath, [interrupter, JSON.stringify(plays)], {
+    const { stdout, stderr } = spawnSync(process.execPath, ['--no-opt', interrupter, JSON.stringify(plays)], {
       env: boxes[0].env,
       encoding: 'utf8',
     });
