@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sandbox, skill } from '../support/sandbox.js';
+import { removeFolder, sandbox, skill } from '../support/sandbox.js';
 import { isThorough } from '../support/thorough.js';
 
 // Each case is a repository that points outside itself in one way, as a stranger's clone might.
@@ -119,6 +119,14 @@ function contentsOf(folder) {
   );
 }
 
+/** Gives the function that makes a file, a link or an empty folder again as it is now. */
+function restorer(file) {
+  const stats = fs.lstatSync(file);
+  if (stats.isDirectory()) return () => fs.mkdirSync(file);
+  if (stats.isSymbolicLink()) return fs.symlinkSync.bind(fs, fs.readlinkSync(file), file);
+  return fs.writeFileSync.bind(fs, file, fs.readFileSync(file), { mode: stats.mode });
+}
+
 /** Keeps a file valid in its own format, so that ACE would go on to use it. */
 function withSecret(path, text) {
   if (/\.(json|lock)$/.test(path))
@@ -145,9 +153,7 @@ test('no link or path that a repository holds makes ACE change, copy or print wh
   const box = sandbox(FILES);
   box.git('init -q --template=');
   for (const command of SET_UP) expect(box.ace(command), command).toMatchObject({ status: 0 });
-  const copy = (from, to) => fs.cpSync(box.path(from), box.path(to), { recursive: true, verbatimSymlinks: true });
-  copy('.', '../saved/repo');
-  copy('~', '../saved/home');
+  const saved = everythingIn(box.base).map((path) => restorer(join(box.base, path)));
 
   const places = [...new Set([...everythingIn(box.dir), ...NOT_YET_THERE])].filter(
     (path) => !/^\.git(\/|$)|skills\/pg$/.test(path),
@@ -163,9 +169,8 @@ test('no link or path that a repository holds makes ACE change, copy or print wh
     const [, fitting] = COMMANDS.find(([places]) => places.test(name));
     const commands = isThorough ? fitting : [fitting[pick % fitting.length]];
     return commands.flatMap((command) => {
-      for (const folder of ['repo', 'home', 'outside'])
-        fs.rmSync(join(box.base, folder), { recursive: true, force: true });
-      copy('../saved', '..');
+      for (const folder of ['.', '~', '../outside'].filter(box.exists)) removeFolder(box.path(folder));
+      for (const restore of saved) restore();
       box.write({ [OUT]: `${SECRET}\n` });
       plant(box, die === 0);
       const outside = JSON.stringify(contentsOf(box.path('../outside')));

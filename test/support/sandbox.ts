@@ -26,7 +26,7 @@ const GIT_SETTINGS = [
  */
 export function sandbox(files = {}) {
   const base = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'ace-test-')));
-  onTestFinished(() => fs.rmSync(base, { recursive: true, force: true }));
+  onTestFinished(() => removeFolder(base));
   const dir = join(base, 'repo');
   const home = join(base, 'home');
   for (const folder of [dir, home]) fs.mkdirSync(folder);
@@ -95,6 +95,13 @@ export function sandbox(files = {}) {
   };
   box.write(files);
   return box;
+}
+
+/** Node 20's `rmSync` throws and catches an error for each folder, and took a twentieth of the tests' time. */
+export function removeFolder(folder) {
+  for (const entry of fs.readdirSync(folder, { withFileTypes: true }))
+    (entry.isDirectory() ? removeFolder : fs.unlinkSync)(join(folder, entry.name));
+  fs.rmdirSync(folder);
 }
 
 function words(args) {
