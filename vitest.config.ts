@@ -15,8 +15,8 @@ export default defineConfig({
           setupFiles,
           // Files share a process, and so one loaded CLI. A test must put back whatever it replaces.
           isolate: false,
-          // No test runs long enough to repay V8's optimizing compiler, which would take a fifth of the time.
-          execArgv: ['--no-opt'],
+          // Every core runs tests, so V8's optimizing compiler and its helper threads only take time from them.
+          execArgv: ['--no-opt', '--always-sparkplug', '--single-threaded-gc', '--min-semi-space-size=8'],
           testTimeout: 600_000,
         },
       },

@@ -1,3 +1,4 @@
+import { readdirSync, statSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { sandbox, skill } from '../support/sandbox.js';
 
@@ -17,18 +18,29 @@ function repository(files = {}) {
   return box;
 }
 
+/** Every file of each such repository, git's own too, since copying one is faster than making it. */
+const madeBefore = new Map();
+
 /** Two branches that each changed parts and rebuilt. Leaves `main` checked out. */
-function diverged({ files = {}, onBranch = () => {} } = {}) {
+function diverged({ files = {}, onBranch } = {}) {
+  const known = !onBranch && madeBefore.get(JSON.stringify(files));
+  if (known) {
+    const copy = sandbox(known);
+    copy.git('update-index -q --refresh');
+    return copy;
+  }
   const box = repository(files);
   box.git('checkout -q -b other');
   box.write({ 'parts/c.md': '# C\n\nFrom other.\n' });
   box.ace('build', { env: { SOURCE_DATE_EPOCH: '1800000000' } });
-  onBranch(box);
+  onBranch?.(box);
   box.commit();
   box.git('checkout -q main');
   box.write({ 'parts/d.md': '# D\n\nFrom main.\n' });
   box.ace('build');
   box.commit();
+  const made = readdirSync(box.dir, { recursive: true }).filter((path) => statSync(box.path(path)).isFile());
+  if (!onBranch) madeBefore.set(JSON.stringify(files), Object.fromEntries(made.map((path) => [path, box.bytes(path)])));
   return box;
 }
 
