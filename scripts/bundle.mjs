@@ -88,7 +88,7 @@ const loadedOnUse = replacing('on-use', async function (path, importer) {
   if (!isOurs(importer)) return undefined;
   if (SLOW_BUILT_INS.includes(path)) return standIn(path);
   if (path in LIBRARIES || MCP_MODULES.includes(path)) return standIn(`./${fileOf(path)}`);
-  // Making the schemas takes a sixth of a rebuild, which seldom needs them.
+  // Making the schemas would take an eighth of a rebuild, which seldom needs them.
   return isSchema(path) && !isSchema(importer) ? standIn((await this.resolve(path, importer)).id) : undefined;
 });
 

@@ -1,5 +1,5 @@
 // Node's compile cache holds only what V8 compiled while it loaded a file, and V8 leaves each function until its first
-// call. So the CLI has its files compiled whole, which spares every later run a fifth of a rebuild.
+// call. So the CLI has its files compiled whole, and later runs need compile nothing.
 import module from 'node:module';
 
 let compileWhole: ((isOn: boolean) => void) | undefined;

@@ -1,6 +1,6 @@
 import type { SpawnSyncOptions, SpawnSyncReturns } from 'node:child_process';
 import { thisMachine } from './machine.js';
-import { findGitRoot } from './paths.js';
+import { findGitRoot, realPath } from './paths.js';
 import { findProgram } from './programs.js';
 import { ABSENT, ask } from './record.js';
 
@@ -25,7 +25,7 @@ export function runGit(
 
 /** Runs git and returns what it printed, or undefined if it failed, is not installed or has no repository there. */
 export function git(cwd: string, args: string[], input?: string): Buffer | undefined {
-  if (!findGitRoot(cwd)) return undefined;
+  if (!findGitRoot(realPath(cwd))) return undefined;
   // A run with a record has often just asked the same, to learn whether the record still holds.
   const answer = ask('git', JSON.stringify({ cwd, args, input }), () => answerOfGit(cwd, args, input));
   return answer === ABSENT ? undefined : Buffer.from(answer.slice(1), 'base64');

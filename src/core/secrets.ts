@@ -22,7 +22,6 @@ const CARRIES_VALUES = /^(env|environment|(http_)?headers|-e|-H|--env|--headers?
 
 /** Where text holds something shaped like a well-known access token, or -1. */
 export function tokenOffset(text: string): number {
-  if (text.search(KNOWN_TOKEN) === -1) return -1;
   return [...text.matchAll(KNOWN_TOKEN)].find(([token]) => !/xxxx|your|example/i.test(token))?.index ?? -1;
 }
 

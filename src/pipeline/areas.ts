@@ -78,20 +78,8 @@ export function outputsArea(
   const lockKey = (key: string): string => key.slice(OUTPUT_FOLDER.length + 1);
   const { isGenerated } = new History(factory.dir, { root: factory.dir, wanted, committed }, lockKey);
   const mayFollow = (): boolean => false;
-  return {
-    area: {
-      id: OUTPUTS,
-      root: factory.dir,
-      wanted,
-      committed,
-      hasLock: true,
-      covers,
-      isPartial,
-      isGenerated,
-      mayFollow,
-    },
-    section,
-  };
+  const area = { id: OUTPUTS, root: factory.dir, wanted, committed, hasLock: true, covers, isPartial };
+  return { area: { ...area, isGenerated, mayFollow }, section };
 }
 
 function installedRecord(lines: readonly string[]): Written {
@@ -100,6 +88,16 @@ function installedRecord(lines: readonly string[]): Written {
 
 function installedLine(hash: string | undefined, owners: readonly string[]): string[] {
   return [`${hash} ${owners.join('+')}`];
+}
+
+/** The lock's lines for the entries that stay for a surface which this run leaves alone. */
+function uncoveredLines(committed: Map<string, Written>, covers: Area['covers'], run: Run): Map<string, string[]> {
+  const lines = new Map<string, string[]>();
+  for (const [key, { owner, hashes }] of committed) {
+    const owners = owner.split('+').filter((name) => !run.covers(name));
+    if (!covers(owner)) lines.set(key, installedLine(hashes[0], owners));
+  }
+  return lines;
 }
 
 /** `installed` names every surface that is installed in the repository after this run. */
@@ -125,22 +123,11 @@ export function repositoryArea(
     run.findings,
   );
 
-  const section = new Map(isPartial ? lock.installed : []);
-  committed.forEach(({ owner, hashes }, key) => {
-    if (!isPartial && !covers(owner))
-      section.set(
-        key,
-        installedLine(
-          hashes[0],
-          owner.split('+').filter((name) => !run.covers(name)),
-        ),
-      );
-  });
+  const section = isPartial ? new Map(lock.installed) : uncoveredLines(committed, covers, run);
   for (const { entry } of placed.filter(({ file }) => !file.draft.personal)) {
-    const others = installedRecord(section.get(keyOf(entry)) ?? [])
-      .owner.split('+')
-      .filter(Boolean);
-    section.set(keyOf(entry), installedLine(fingerprintOf(entry), [...new Set([...others, entry.owner])].sort()));
+    const { owner: others } = installedRecord(section.get(keyOf(entry)) ?? []);
+    const owners = new Set([...others.split('+').filter(Boolean), entry.owner]);
+    section.set(keyOf(entry), installedLine(fingerprintOf(entry), [...owners].sort()));
   }
 
   const wanted = placed.map(({ entry }) => entry);
