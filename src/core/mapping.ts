@@ -16,3 +16,8 @@ export function textOf(value: unknown): string {
 export function isOn(value: unknown): boolean {
   return /^(true|yes|on|1)$/i.test(textOf(value));
 }
+
+/** `false` as people type it. A value that is absent is neither on nor off. */
+export function isOff(value: unknown): boolean {
+  return /^(false|no|off|0)$/i.test(textOf(value));
+}

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Finding } from '../core/findings.js';
 import { oneLine } from '../core/text.js';
 import type { RenderedFile } from '../render/model.js';
+import { isManual } from '../render/restrictions.js';
 import { finding } from './codes.js';
 import { canariesIn, chosen } from './items.js';
 import { holds, plainWords } from './reply.js';
@@ -61,10 +62,7 @@ export function questionsOf(
 
 /** A command, a subagent or a manual part is in no conversation until a person calls it. */
 function canLoadUnasked({ draft }: RenderedFile): boolean {
-  const isCalled = draft.views.every(
-    ({ need, settings, keys }) =>
-      need === 'agent' || need === 'command' || settings.manual || keys['disable-model-invocation'] === true,
-  );
+  const isCalled = draft.views.every((view) => view.need === 'agent' || view.need === 'command' || isManual(view));
   return draft.views.length === 0 || draft.output.format === 'memory' || !isCalled;
 }
 

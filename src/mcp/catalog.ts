@@ -6,6 +6,7 @@ import { KINDS } from '../core/kinds.js';
 import { isInside, realPath } from '../core/paths.js';
 import { count, isText, oneLine } from '../core/text.js';
 import type { PartView } from '../render/model.js';
+import { isManual } from '../render/restrictions.js';
 import { refusalByPart } from '../render/select.js';
 import { Templates } from '../render/templates.js';
 import { uploadable } from '../render/upload.js';
@@ -90,10 +91,10 @@ function notServed(file: string | undefined): Finding {
 }
 
 function entriesOf(view: PartView): Entry[] {
-  const { part, settings, keys, need, body, title, dir } = view;
+  const { part, settings, need, body, title, dir } = view;
   if (part.kind === 'text' && body.trim() === '') return [];
   const source = part.kind === 'skill' ? dirname(part.file) : part.file;
-  const isAsked = need === 'command' || settings.manual || keys['disable-model-invocation'] === true;
+  const isAsked = need === 'command' || isManual(view);
   // A client of the extension lets the model start any skill, so one that only a person may call stays a prompt.
   const skill = !isAsked && (need === 'skill' || need === 'topic') ? skillName(view.name) : undefined;
   // Hidden files, such as .env, are no reading matter.

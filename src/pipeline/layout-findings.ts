@@ -1,6 +1,8 @@
 // What no layout can get right, in words.
+
 import type { Finding } from '../core/findings.js';
 import { addTo } from '../core/groups.js';
+import { isSwitchedOff } from '../core/mcp-server.js';
 import { someOf } from '../core/text.js';
 import { finding } from '../render/codes.js';
 import { nounOf } from '../render/form.js';
@@ -22,7 +24,7 @@ export function lackOf(tool: Tool, { group, copies, lines }: Route): string | un
   const { first, wanted } = group;
   const hasLine = lines?.group.wanted.includes(tool) && lines.copies.get(tool)?.length;
   if (!wanted.includes(tool) || copies.get(tool)?.length || hasLine) return undefined;
-  if (first.kind === 'mcp' && (first.keys.disabled === true || first.keys.enabled === false)) return undefined;
+  if (first.kind === 'mcp' && isSwitchedOff(first.keys)) return undefined;
   if (first.kind === 'mcp' && tool.surface.forms.mcp) return 'servers of this type';
   return `${first.personal ? 'personal ' : ''}${nounOf(first, needOf(first, first.settings))}`;
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Finding, Progress } from '../core/findings.js';
 import { fingerprint, withoutCrlf } from '../core/hash.js';
+import { isSwitchedOff } from '../core/mcp-server.js';
 import { finding } from '../render/codes.js';
 import type { RenderContext, RenderedSurface } from '../render/model.js';
 import { renderSurface, type Stamper } from '../render/surface.js';
@@ -111,7 +112,7 @@ export function checkReach(
   for (const [index, { id, file, settings, keys }] of parts.entries()) {
     const takers = surfaces.filter(({ placements }) => placements[index]?.files.length);
     const isIncluded = (other: Part): boolean => other.settings.template === true && other.body.includes(`"${id}"`);
-    if (settings.surfaces?.length === 0 || keys.disabled === true || (takers.length === 0 && parts.some(isIncluded)))
+    if (settings.surfaces?.length === 0 || isSwitchedOff(keys) || (takers.length === 0 && parts.some(isIncluded)))
       continue;
     const awaitsUserLevel = settings.scope === 'global' && !settings.surfaces && !hasUserLevel;
     if (awaitsUserLevel && !takers.some(({ surface }) => (surface.kind ?? 'coding') === 'coding' || surface.install)) {

@@ -1,7 +1,6 @@
 import type { Finding } from '../core/findings.js';
 import type { PartKind } from '../core/kinds.js';
-import type { Mapping } from '../core/mapping.js';
-import { isOn } from '../core/mapping.js';
+import { isOff, isOn, type Mapping } from '../core/mapping.js';
 import type { Keys, Part } from '../source/part.js';
 import type { Output } from '../tools/surface.js';
 import { finding } from './codes.js';
@@ -66,7 +65,7 @@ export function lostRestrictions(
   const restricting = [...(RESTRICTING[kind] ?? []), ...(output.restricting ?? [])];
   const isLost = (key: string): boolean =>
     Boolean(output.ignores?.includes(key)) || (restricting.includes(key) && !(key in fields));
-  return Object.keys(keys).filter((key) => key !== MANUAL_KEY && keys[key] !== false && isLost(key));
+  return Object.keys(keys).filter((key) => key !== MANUAL_KEY && !isOff(keys[key]) && isLost(key));
 }
 
 /** The keys of a skill, a subagent or a command that its own file lacks. */

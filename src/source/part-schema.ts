@@ -39,11 +39,11 @@ export const frontmatterSchema = z.looseObject({
     '0 to 100, default 50. The lowest gives way first under a size limit.',
   ),
   memory: optional(
-    z.union([z.boolean(), lines], '`true`, or a list of one-line facts'),
+    z.union([flag, lines], '`true`, or a list of one-line facts'),
     "Facts for the memory block, or `true` for the body's top-level bullets.",
   ),
   canary: optional(
-    z.union([z.boolean(), z.strictObject({ question: text, answer: text })], '`true`, or a `question` and an `answer`'),
+    z.union([flag, z.strictObject({ question: text, answer: text })], '`true`, or a `question` and an `answer`'),
     'A question that only a model with this part loaded can answer, or `true` for a generated one.',
   ),
   authoritative: optional(flag, '`true` words its Claude.ai description to take precedence over older memories.'),

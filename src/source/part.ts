@@ -1,7 +1,7 @@
 import type { Finding } from '../core/findings.js';
 import { type MarkdownFile, parseMarkdown } from '../core/frontmatter.js';
 import { KINDS, type PartKind } from '../core/kinds.js';
-import { isMapping, type Mapping } from '../core/mapping.js';
+import { isMapping, isOff, type Mapping } from '../core/mapping.js';
 import { scanMarkdown } from '../core/markdown.js';
 import type { McpServer } from '../core/mcp-server.js';
 import { nearest } from '../core/names.js';
@@ -153,7 +153,7 @@ function parseData(text: string, file: string, findings: Finding[]): MarkdownFil
 function checkAlwaysOn({ id, settings, file, lineOf }: Part, data: Mapping, findings: Finding[]): void {
   if (settings.manual || settings.when?.trim() || settings.paths?.length) return;
   const key = Object.keys(data).find(
-    (name) => /^(when|paths)$/i.test(name) || (name === 'alwaysApply' && data[name] === false),
+    (name) => /^(when|paths)$/i.test(name) || (name === 'alwaysApply' && isOff(data[name])),
   );
   const cause = key
     ? `\`${key}\` ${key === 'alwaysApply' ? "is not one of ACE's keys" : 'is empty'}`
@@ -195,8 +195,6 @@ function readKeys(
   );
   const keys = Object.fromEntries(entries.filter(([key]) => !aceKeys.includes(key) || isVendors(key)));
   if (typeof consumed.scope === 'string') consumed.scope = consumed.scope.toLowerCase();
-  if (typeof consumed.memory === 'string' && /^(true|yes|false|no)$/i.test(consumed.memory))
-    consumed.memory = /^[ty]/i.test(consumed.memory);
   if (isMapping(consumed.canary)) consumed.canary = tidyKeys(consumed.canary, ['question', 'answer']);
 
   const isStrict = schema !== undefined && kind !== 'mcp';

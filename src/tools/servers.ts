@@ -1,6 +1,6 @@
 // Servers in ACE's shape are Claude Code's, with `disabled: true` for one that is off. Each dialect is read and written here.
 import { isMapping, type Mapping, mappingOf } from '../core/mapping.js';
-import type { McpServer } from '../core/mcp-server.js';
+import { isSwitchedOff, type McpServer } from '../core/mcp-server.js';
 import type { Dialect, Transport } from './dialect-schema.js';
 
 const COMMON_KEYS = ['command', 'args', 'env', 'url', 'headers'];
@@ -38,7 +38,7 @@ export function writeServer(
 ): { value?: Mapping; losses: Loss[] } {
   const { type: statedType, disabled, enabled, ...keys } = server;
   const transport = dialect.transports[transportOf(server)];
-  const isOff = disabled === true || enabled === false;
+  const isOff = isSwitchedOff({ disabled, enabled });
   if (!transport)
     return { losses: [{ kind: 'transport', key: 'type', message: `has no form for ${transportOf(server)} servers` }] };
   if (isOff && !dialect.disabled)
@@ -143,7 +143,7 @@ export function readServer(value: unknown, dialect: Dialect = { transports: {} }
     url: text('url', address),
     env: texts('env', env),
     headers: texts('headers', headers),
-    disabled: disabled === true || enabled === false || undefined,
+    disabled: isSwitchedOff({ disabled, enabled }) || undefined,
   };
   const stated = Object.entries(server).filter(([, item]) => item !== undefined);
   return { server: Object.fromEntries(stated), extra, problems };
