@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { inToolSyntax, markdownWith, savedLike, withKeys } from '../core/edit-text.js';
+import { backInToolSyntax, markdownWith, savedLike, withKeys } from '../core/edit-text.js';
 import { readBytes } from '../core/files.js';
 import { errorsIn, type Finding } from '../core/findings.js';
 import { parseMarkdown, stringifyMarkdown } from '../core/frontmatter.js';
@@ -121,7 +121,7 @@ function keptAsRetyped(partText: string, { retyped, edit: { file, surface } }: W
   const text = isOwnHead ? markdownWith(retyped.header, parsed.data, parsed.body) : partText;
   const part = parsePart(id, kind, '', text, []);
   if (!part) return text;
-  const original = retyped.head + (isOwnHead ? part.body : inToolSyntax(part.body, file.draft.output.replace));
+  const original = retyped.head + (isOwnHead ? part.body : backInToolSyntax(part.body, file.draft.output.replace));
   const kept = { ...mappingOf(parsed.data.kept), [surface.name]: keptAs(part, surface, file.path, original) };
   return withKeys(text, { ...parsed.data, kept });
 }

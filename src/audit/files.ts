@@ -1,11 +1,8 @@
 // The clients skip what they cannot read, so nothing here throws.
 import { basename } from 'node:path';
-import { readBytes } from '../core/files.js';
 import { follow, realPath } from '../core/paths.js';
-import { type WalkOptions, walk } from '../core/walk.js';
-
-const MAX_CONTEXT_BYTES = 4 * 1024 * 1024;
-const MAX_LISTED = 50_000;
+import type { WalkOptions } from '../core/walk.js';
+import { readAsTool, walkAsTool } from '../tools/disk.js';
 
 export interface Child {
   name: string;
@@ -31,7 +28,7 @@ export function resolved(path: string): string {
 }
 
 export function readQuietly(path: string): string | undefined {
-  return isFile(path) ? attempt(() => readBytes(path, MAX_CONTEXT_BYTES).toString()) : undefined;
+  return isFile(path) ? attempt(() => readAsTool(path)) : undefined;
 }
 
 export function children(folder: string): Child[] {
@@ -46,11 +43,8 @@ export function descendants(folder: string, depth?: number): Child[] {
 }
 
 function listed(folder: string, options: WalkOptions): Child[] {
-  if (!follow(folder)?.isDirectory()) return [];
-  const found = attempt(() =>
-    walk(folder, { ...options, mayFollow: () => true, maxFiles: MAX_LISTED, ignoreErrors: true }),
-  );
-  return (found ?? []).map(({ file, stats, unfollowed }) => {
+  const found = attempt(() => walkAsTool(folder, options)) ?? [];
+  return found.map(({ file, stats, unfollowed }) => {
     const type = unfollowed === 'dangling' ? unfollowed : unfollowed || stats.isDirectory() ? 'folder' : 'file';
     return { name: basename(file), path: file, type };
   });

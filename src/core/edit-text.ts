@@ -22,7 +22,8 @@ export function inOwnSyntax(text: string, replace: Record<string, string> = {}):
   return Object.entries(replace).reduce((result, [ours, its]) => result.replaceAll(its, () => ours), text);
 }
 
-export function inToolSyntax(text: string, replace: Record<string, string> = {}): string {
+/** The exact inverse of `inOwnSyntax`, for a file that must come back as it was typed. */
+export function backInToolSyntax(text: string, replace: Record<string, string> = {}): string {
   return Object.entries(replace).reduce((result, [ours, its]) => result.replaceAll(ours, () => its), text);
 }
 

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { inToolSyntax } from '../core/edit-text.js';
+import { backInToolSyntax } from '../core/edit-text.js';
 import { type Mapping, mappingOf } from '../core/mapping.js';
 import { keysOn } from '../render/bodies.js';
 import { isTranslated, markOf, ownHead, ownOutput, statesBody } from '../render/kept.js';
@@ -33,7 +33,7 @@ export function keptAs(part: Part, surface: Surface, file: string, original: str
   }
   const isPlain = (part.kind !== 'text' || need === 'always') && !isTranslated(part, surface.name);
   if (isPlain && original === ownHead(part) + part.body) return file;
-  const body = inToolSyntax(part.body, output.replace);
+  const body = backInToolSyntax(part.body, output.replace);
   const at = original.lastIndexOf(body);
   const typed = at === -1 ? original : original.slice(0, at) + BODY + original.slice(at + body.length);
   return { file, ...readable(typed), mark: markOf(keys, need, statesBody(typed, output) ? part.body : '') };

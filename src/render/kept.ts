@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { atImportsIn } from '../core/at-imports.js';
-import { inToolSyntax, withKeys, withoutKeys } from '../core/edit-text.js';
+import { backInToolSyntax, withKeys, withoutKeys } from '../core/edit-text.js';
 import { parseMarkdown } from '../core/frontmatter.js';
 import { hashOf } from '../core/hash.js';
 import { GENERATED_HEADER } from '../core/header.js';
@@ -139,7 +139,7 @@ export function keptText(draft: Draft, fieldsNow: () => Mapping, { surface }: Re
   const isStated = typed !== undefined && statesBody(typed, output);
   const isUnchanged =
     typed === undefined ? !isTranslated(part, surface.name) : mark === markOf(view, need, isStated ? body : '');
-  const text = typed === undefined ? ownHead(part) + body : around(inToolSyntax(body, output.replace), typed);
+  const text = typed === undefined ? ownHead(part) + body : around(backInToolSyntax(body, output.replace), typed);
   if (isUnchanged) return text;
   if (isStated) return undefined;
 

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { readBytes } from '../core/files.js';
 import { follow, isClutter, lstat, realPath } from '../core/paths.js';
 import { messageOf } from '../core/text.js';
-import { walk } from '../core/walk.js';
+import { type Walked, type WalkOptions, walk } from '../core/walk.js';
 import { matchPattern, patternBase } from './pattern.js';
 
 const MAX_BYTES = 4 * 1024 * 1024;
@@ -23,18 +23,26 @@ export interface Disk {
   identity(file: string): string;
 }
 
+export function readAsTool(file: string): string {
+  return readBytes(file, MAX_BYTES).toString();
+}
+
+/** Tools go through every link, and pass over a folder that is missing or that they cannot read. */
+export function walkAsTool(folder: string, options: Pick<WalkOptions, 'skip' | 'stopAt'>): Walked[] {
+  if (!follow(folder)?.isDirectory()) return [];
+  return walk(folder, { ...options, mayFollow: () => true, maxFiles: MAX_FILES, ignoreErrors: true });
+}
+
 export function realDisk(mayRead: (file: string) => boolean = () => true): Disk {
   return {
     list(folder, pattern) {
       const { folder: fixed, depth } = patternBase(pattern);
       const base = join(folder, fixed);
       if (depth === 0) return lstat(base) && !follow(base)?.isDirectory() ? [{ file: base }] : [];
-      if (!follow(base)?.isDirectory()) return [];
       const skip = (name: string, path: string, isFolder: boolean): boolean =>
         isClutter(name) || (isFolder && path.split('/').length >= Math.min(depth, MAX_DEPTH));
       const rest = pattern.slice(fixed.length).replace(/^\//, '');
-      const walked = walk(base, { skip, mayFollow: () => true, maxFiles: MAX_FILES, ignoreErrors: true });
-      return walked.flatMap(({ path, file, unfollowed }) => {
+      return walkAsTool(base, { skip }).flatMap(({ path, file, unfollowed }) => {
         // A link that leads nowhere may have been meant for a skill's folder.
         const isLostFolder = unfollowed === 'dangling' && rest.includes('}/');
         const match = matchPattern(rest, path) ?? (isLostFolder ? { name: path } : undefined);
@@ -45,7 +53,7 @@ export function realDisk(mayRead: (file: string) => boolean = () => true): Disk 
       if (!follow(file)) return { text: '', fault: 'This link leads nowhere.' };
       if (!mayRead(file)) return { text: '', fault: 'This link leads outside the repository, so it is not read.' };
       try {
-        return { text: readBytes(file, MAX_BYTES).toString().replaceAll('\r\n', '\n') };
+        return { text: readAsTool(file).replaceAll('\r\n', '\n') };
       } catch (error) {
         return { text: '', fault: messageOf(error) };
       }
