@@ -5,11 +5,11 @@ import type { Finding } from '../core/findings.js';
 import { fingerprint } from '../core/hash.js';
 import { mappingOf } from '../core/mapping.js';
 import { lstat } from '../core/paths.js';
+import { rememberedFor } from '../core/record.js';
 import { walk } from '../core/walk.js';
 import { withoutCredentials } from '../fetch/address.js';
 import { readStored } from '../sync/stored.js';
-import type { PackSpec } from './pack-schema.js';
-import { type LockedPack, lockedSchema } from './pack-schema.js';
+import { type LockedPack, lockedSchema, type PackSpec } from './pack-schema.js';
 
 export const PACK_LOCK_FILE = 'packs.lock';
 const VERSION = 1;
@@ -17,13 +17,12 @@ const VERSION = 1;
 export type PackLock = Map<string, LockedPack>;
 
 export function readPackLock(factoryDir: string, findings: Finding[]): PackLock {
-  const lock: PackLock = new Map();
-  const stored = readStored(join(factoryDir, PACK_LOCK_FILE), VERSION, findings);
-  for (const [name, entry] of Object.entries(mappingOf(stored?.packs))) {
-    const { data } = lockedSchema.safeParse(entry);
-    if (data) lock.set(name, data);
-  }
-  return lock;
+  const stored = mappingOf(readStored(join(factoryDir, PACK_LOCK_FILE), VERSION, findings)?.packs);
+  return new Map(Object.entries(stored).filter((pair): pair is [string, LockedPack] => isLockedPack(pair[1])));
+}
+
+function isLockedPack(entry: unknown): boolean {
+  return rememberedFor('pack', JSON.stringify(entry), () => lockedSchema.safeParse(entry).success);
 }
 
 export function serializePackLock(lock: PackLock): string {

@@ -1,8 +1,9 @@
 import { basename, dirname, join } from 'node:path';
 import { errorsIn, type Finding, type FindingDetails, type Progress } from '../core/findings.js';
 import { gitPaths, ignoredByGit } from '../core/git.js';
+import { hashOf } from '../core/hash.js';
 import type { Mapping } from '../core/mapping.js';
-import { follow, isInside, lstat, realPath } from '../core/paths.js';
+import { ancestors, follow, lstat, realPath } from '../core/paths.js';
 import { refusedOnWindows } from '../core/portable.js';
 import { remembered } from '../core/record.js';
 import { shell } from '../core/shell.js';
@@ -126,13 +127,23 @@ function readCopy(
   if (!answers(locked, requestOf(spec)))
     findings.push(finding('pack-behind', `The copy of \`${name}\` was made for another source or selection.`, details));
 
-  const present = new Map(remembered(`hashes ${root}`, () => [...hashesIn(root)]));
-  for (const [path, hash] of present)
-    if (!hash || hash !== locked.files[path]) findings.push(editedCopy(name, join(root, path)));
-  for (const path of Object.keys(locked.files).filter((each) => !present.has(each)))
-    findings.push(finding('pack-missing', "This is missing from the pack's copy.", { file: join(root, path), hint }));
+  const { files } = locked;
+  const key = `copy ${root} ${hashOf(JSON.stringify(files))}`;
+  findings.push(...remembered(key, () => faultsOfCopy(name, root, files, hint)));
   const parts = lstat(root)?.isDirectory() ? loadParts(root, findings, progress, config.boundary) : [];
   return { root, parts, vars: locked.vars };
+}
+
+function faultsOfCopy(name: string, root: string, locked: Record<string, string>, hint: string): Finding[] {
+  const present = hashesIn(root);
+  const edited = [...present].filter(([path, hash]) => !hash || hash !== locked[path]);
+  const missing = Object.keys(locked).filter((path) => !present.has(path));
+  return [
+    ...edited.map(([path]) => editedCopy(name, join(root, path))),
+    ...missing.map((path) =>
+      finding('pack-missing', "This is missing from the pack's copy.", { file: join(root, path), hint }),
+    ),
+  ];
 }
 
 export function editedCopy(name: string, file: string): Finding {
@@ -173,12 +184,13 @@ export function withPacks(own: Part[], packs: readonly Pack[], config: Config, f
 
 /** The usual fix of a finding about a part is an edit, which a pack's part must not get. */
 export function withPackHints(findings: readonly Finding[], parts: readonly Part[]): Finding[] {
+  const placeOf = ({ kind, file }: Part): string => (kind === 'skill' ? dirname(file) : file);
+  const ids = new Map(parts.filter(({ origin }) => origin).map((part) => [placeOf(part), part.id]));
   return findings.map((found) => {
     const { code, file } = found;
-    const holds = (part: Part): boolean =>
-      part.kind === 'skill' ? isInside(dirname(part.file), file ?? '') : part.file === file;
-    const part = file && !/^pack-|-ignored$/.test(code) ? parts.find((each) => each.origin && holds(each)) : undefined;
-    return part ? aboutPackPart(found, part.id) : found;
+    if (!file || /^pack-|-ignored$/.test(code)) return found;
+    const [id] = ancestors(file).flatMap((place) => ids.get(place) ?? []);
+    return id ? aboutPackPart(found, id) : found;
   });
 }
 

@@ -264,3 +264,22 @@ test('a record is not trusted in another state folder, nor by another copy of AC
   await check({ cwd: box.dir });
   expect(opened().filter((file) => file === 'parts/b.md')).toHaveLength(2);
 });
+
+test.each([
+  ['pack-edited', (box) => editUnseen(box, 'packs/team/shared.md')],
+  ['pack-edited', (box) => box.write({ 'packs/team/extra.md': '# Extra\n' })],
+  ['pack-edited', (box) => box.write({ 'packs.lock': box.read('packs.lock').replace(/("shared.md": ")./, '$1x') })],
+  ['pack-missing', (box) => box.remove('packs/team/shared.md')],
+  ['pack-missing', (box) => box.write({ 'packs.lock': box.read('packs.lock').replace('"source"', '"origin"') })],
+])("with a record, a build still holds a pack's copy against its lock: %s (%#)", async (code, change) => {
+  const pack = { '../team/ace.yaml': '', '../team/parts/shared.md': '# Shared\n', '../team/parts/more.md': '# More\n' };
+  const box = sandbox({ 'ace.yaml': 'surfaces: [claude-code]\n', 'parts/a.md': '# A\n', ...pack });
+  expect(box.json('pack add team ../team').ok).toBe(true);
+  backdate(box, 'packs/team/shared.md');
+  await afterATick();
+  expect(box.json('build').codes).toEqual([]);
+  expect(box.exists(RECORD)).toBe(true);
+  change(box);
+  await afterATick();
+  expect(box.json('build').codes).toEqual([code]);
+});
