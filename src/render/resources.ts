@@ -1,4 +1,5 @@
 import { isText, someOf } from '../core/text.js';
+import type { Resource } from '../source/part.js';
 import { finding } from './codes.js';
 import type { Draft, PartView, RenderContext, RenderedFile } from './model.js';
 import { manualMarker } from './restrictions.js';
@@ -9,17 +10,24 @@ export function resourcesOf(draft: Draft, context: RenderContext): RenderedFile[
   const resources = draft.output.format === 'skill' ? draft.views.flatMap(({ part }) => part.resources) : [];
   const copies = resources
     .filter(({ path }) => !omitted.some((folder) => path.startsWith(`${folder}/`)))
-    .map((resource) => ({
-      path: `${draft.folder}/${resource.path}`,
-      // A skill that has not changed is read only if something needs its bytes.
-      get content(): Buffer {
-        return resource.content;
-      },
-      executable: resource.executable,
-      draft,
-      role: 'resource' as const,
-    }));
+    .map((resource) => copyOf(resource, draft));
   return [...copies, ...(draft.views[0]?.kept ? [] : manualMarker(draft, context))];
+}
+
+function copyOf(resource: Resource, draft: Draft): RenderedFile {
+  const { executable } = resource;
+  const path = `${draft.folder}/${resource.path}`;
+  // An object with a getter takes ten times the memory, so only what may stay unread gets one.
+  if (!resource.isUnread) return { path, content: resource.content, executable, draft, role: 'resource' };
+  return {
+    path,
+    get content(): Buffer {
+      return resource.content;
+    },
+    executable,
+    draft,
+    role: 'resource',
+  };
 }
 
 /** Where a skill cannot be a folder, its text files follow its body. */

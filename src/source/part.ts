@@ -21,6 +21,8 @@ export interface Resource {
   file?: string;
   content: Buffer;
   executable: boolean;
+  /** It has not changed since the last build, and is read only if something asks for its content. */
+  isUnread?: boolean;
 }
 
 export interface Keys {

@@ -32,6 +32,7 @@ function unreadResource(stored: Omit<Resource, 'content'>): Resource {
   const read = onDemand(() => readBytes(stored.file ?? ''));
   return {
     ...stored,
+    isUnread: true,
     get content(): Buffer {
       return read();
     },

@@ -129,7 +129,7 @@ function copied(areas: Areas): Areas {
 }
 
 function merged(old: Written | undefined, record: Written): Written {
-  return { ...old, ...record, hashes: [...new Set([...(old?.hashes ?? []), ...record.hashes])] };
+  return old ? { ...old, ...record, hashes: [...new Set([...old.hashes, ...record.hashes])] } : record;
 }
 
 function recordsIn(areas: Areas, id: string): AreaRecords {
