@@ -4,6 +4,7 @@ import { count, digits, someOf } from '../core/text.js';
 import { isKept } from '../render/kept.js';
 import { sizeOf } from '../render/limits.js';
 import type { Draft, PartView, RenderedSurface } from '../render/model.js';
+import { titleOf } from '../render/outline.js';
 import { renderSurface } from '../render/surface.js';
 import { Templates } from '../render/templates.js';
 import { dispatcherLine } from '../render/wording.js';
@@ -149,7 +150,7 @@ function makeRoom(
       return excess + weight > 0;
     });
     for (const { proposal, view } of chosen) {
-      if (isDeferred) override(proposal, surface.name, { when: `the task concerns ${view.title}` });
+      if (isDeferred) override(proposal, surface.name, { when: `the task concerns ${titleOf(view)}` });
       else exclude(proposal, surface.name);
     }
     if (chosen.length === 0) continue;

@@ -6,6 +6,7 @@ import { KINDS } from '../core/kinds.js';
 import { isInside, realPath } from '../core/paths.js';
 import { count, isText, oneLine } from '../core/text.js';
 import type { PartView } from '../render/model.js';
+import { titleOf } from '../render/outline.js';
 import { isManual } from '../render/restrictions.js';
 import { refusalByPart } from '../render/select.js';
 import { Templates } from '../render/templates.js';
@@ -91,7 +92,8 @@ function notServed(file: string | undefined): Finding {
 }
 
 function entriesOf(view: PartView): Entry[] {
-  const { part, settings, need, body, title, dir } = view;
+  const { part, settings, need, body, dir } = view;
+  const title = titleOf(view);
   if (part.kind === 'text' && body.trim() === '') return [];
   const source = part.kind === 'skill' ? dirname(part.file) : part.file;
   const isAsked = need === 'command' || isManual(view);

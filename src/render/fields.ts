@@ -8,6 +8,7 @@ import { finding } from './codes.js';
 import { nameIn } from './form.js';
 import { globList, globsOf } from './globs.js';
 import type { Draft, PartView, RenderContext } from './model.js';
+import { titleOf } from './outline.js';
 import { startsByHand } from './restrictions.js';
 import { skillName } from './view.js';
 import { authoritative, bundleTrigger, triggerOf } from './wording.js';
@@ -61,7 +62,7 @@ function variablesOf(
   const { config } = context.factory;
   return {
     name: () => (output.format === 'skill' ? posix.basename(draft.folder ?? '') : view && nameIn(output, view.name)),
-    title: () => view?.title,
+    title: () => view && titleOf(view),
     description: () => (view ? view.settings.description : config.description),
     trigger: () => (view ? triggerOf(view) : bundleTrigger(draft, config)),
     manual: () => (view && startsByHand(view, output)) || undefined,

@@ -24,7 +24,6 @@ export interface PartView {
   name: string;
   /** For `{id}`: like `name`, but nested ids keep their folders. */
   path: string;
-  title: string;
   /** Relative to the repository; empty at its root. */
   dir: string;
   /** Globs from the repository's root. */

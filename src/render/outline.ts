@@ -1,5 +1,6 @@
 import type { Finding } from '../core/findings.js';
 import { type Heading, type MarkdownScan, scanMarkdown, trimBlankLines } from '../core/markdown.js';
+import { oneLine } from '../core/text.js';
 import { finding } from './codes.js';
 import type { PartView, Section } from './model.js';
 
@@ -69,7 +70,7 @@ function opensWithHeading({ headings: [first], lines }: MarkdownScan): boolean {
 }
 
 function hasOtherTitle(view: PartView | undefined, opening: Heading | undefined): boolean {
-  return view?.settings.title !== undefined && view.title.toLowerCase() !== opening?.text.toLowerCase();
+  return view?.settings.title !== undefined && titleOf(view).toLowerCase() !== opening?.text.toLowerCase();
 }
 
 function closed(view: PartView, findings: Finding[]): MarkdownScan {
@@ -93,7 +94,7 @@ function section(view: PartView, scan: MarkdownScan, taken: Set<string | undefin
     return result;
   };
 
-  const added = hasOwnTitle ? undefined : view.title === first?.text ? titleFromId(view.part.id) : view.title;
+  const added = hasOwnTitle ? undefined : titleOf(view) === first?.text ? titleFromId(view.part.id) : titleOf(view);
   const isAdded = added !== undefined && added.toLowerCase() !== first?.text.toLowerCase();
   const lines: (string | undefined)[] = [...scan.lines];
   const prefix = isAdded ? `## ${unique(added)}\n\n` : '';
@@ -105,6 +106,10 @@ function section(view: PartView, scan: MarkdownScan, taken: Set<string | undefin
     if (heading.underlined) lines[heading.index + 1] = undefined;
   }
   return prefix + lines.filter((line) => line !== undefined).join('\n');
+}
+
+export function titleOf({ settings, body, part }: PartView): string {
+  return oneLine(settings.title ?? '') || scanMarkdown(body).headings[0]?.text || titleFromId(part.id);
 }
 
 export function titleFromId(id: string): string {

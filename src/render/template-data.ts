@@ -5,7 +5,7 @@ import { scanMarkdown } from '../core/markdown.js';
 import { toPosix } from '../core/paths.js';
 import { isPerPart } from '../tools/surface.js';
 import type { Draft, RenderContext } from './model.js';
-import type { Outline } from './outline.js';
+import { type Outline, titleOf } from './outline.js';
 import { dispatcherLine } from './wording.js';
 
 /** The variables that an output's template sees. */
@@ -22,7 +22,7 @@ export function templateData(
     id: view.part.id,
     name: view.name,
     get title(): string {
-      return view.title;
+      return titleOf(view);
     },
     description: view.settings.description,
     when: view.settings.when,

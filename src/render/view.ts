@@ -1,6 +1,5 @@
 import type { Finding } from '../core/findings.js';
 import { hashOf } from '../core/hash.js';
-import { scanMarkdown } from '../core/markdown.js';
 import { slug } from '../core/names.js';
 import { oneLine } from '../core/text.js';
 import type { Factory } from '../source/factory.js';
@@ -10,7 +9,7 @@ import type { Need } from '../tools/surface.js';
 import { bodyRenderer, keysOn } from './bodies.js';
 import { keptOn, withoutKeptImports } from './kept.js';
 import type { Canary, PartView } from './model.js';
-import { titleFromId, withLine } from './outline.js';
+import { withLine } from './outline.js';
 import type { Templates } from './templates.js';
 
 const CANARY_WORDS = `amber basalt cobalt dune ember fjord garnet heron indigo juniper kelp lantern marble nutmeg orchid
@@ -46,9 +45,6 @@ export function viewer(
       need,
       kept,
       ...namesOf(part, surfaceName),
-      get title(): string {
-        return oneLine(settings.title ?? '') || scanMarkdown(text).headings[0]?.text || titleFromId(part.id);
-      },
       dir,
       paths,
       body,

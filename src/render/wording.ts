@@ -3,6 +3,7 @@ import { oneLine, splitList } from '../core/text.js';
 import type { Config } from '../source/config.js';
 import type { Surface } from '../tools/surface.js';
 import type { Draft, PartView } from './model.js';
+import { titleOf } from './outline.js';
 import { isManual } from './restrictions.js';
 
 const SUBJECTS_LENGTH = 600;
@@ -22,7 +23,7 @@ function clauseOf(when: string, description = ''): string {
 
 /** Completes "When …". */
 function topicOf(view: PartView): string {
-  const { settings, paths, need, name, title } = view;
+  const { settings, paths, need, name } = view;
   const when = oneLine(settings.when ?? '');
   if (isManual(view)) return `asked for ${name} by name`;
   if (when) return clauseOf(when, oneLine(settings.description ?? ''));
@@ -35,7 +36,9 @@ function topicOf(view: PartView): string {
     );
     return `working on files that match ${wanted || '`**`'}${unwanted && ` but not ${unwanted}`}`;
   }
-  return settings.description ? `the task fits "${oneLine(settings.description)}"` : `the task concerns ${title}`;
+  return settings.description
+    ? `the task fits "${oneLine(settings.description)}"`
+    : `the task concerns ${titleOf(view)}`;
 }
 
 /** The description by which a tool decides to load something lazy: what it holds, then when to use it. */
@@ -46,7 +49,7 @@ export function triggerOf(view: PartView): string {
       ? !view.settings.manual && oneLine(when ?? '') === oneLine(description ?? '') && view.need !== 'paths'
       : !when;
   if (description && isOwnTrigger) return description;
-  if (view.part.kind !== 'text' && !when) return view.title;
+  if (view.part.kind !== 'text' && !when) return titleOf(view);
   const use = `Use ${isManual(view) ? 'only ' : ''}when ${topicOf(view)}.`;
   return description ? `${sentence(description)} ${use}` : use;
 }
@@ -55,7 +58,9 @@ export function triggerOf(view: PartView): string {
 export function bundleTrigger({ views, listed }: Draft, { name, description }: Config): string {
   if (description) return description;
   const subjects = [
-    ...new Set([...views, ...listed.flatMap((draft) => draft.views)].map(({ title }) => title.replace(/[<>`*]/g, ''))),
+    ...new Set(
+      [...views, ...listed.flatMap((draft) => draft.views)].map((view) => titleOf(view).replace(/[<>`*]/g, '')),
+    ),
   ];
   let length = 0;
   const fitting = subjects.filter((subject) => {
