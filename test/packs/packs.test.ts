@@ -1,7 +1,7 @@
 import { truncateSync } from 'node:fs';
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
-import { skill } from '../support/sandbox.js';
+import { sandbox, skill } from '../support/sandbox.js';
 import { besideCompany, COMPANY, CONFIG, under } from './setup.js';
 
 const ids = ({ packs }) => packs[0].items.map(({ id }) => id);
@@ -235,5 +235,20 @@ describe('what runs or grants', () => {
     expect(box.json('pack accept team').codes).toEqual([]);
     box.write({ 'shared/parts/mcp/db.yaml': 'command: run-other\n' });
     expect([box.json('build').codes, box.exists('.mcp.json')]).toEqual([['pack-unaccepted'], false]);
+  });
+});
+
+test("a finding about a pack's skill says how to mend a pack's part; one about an own part does not", () => {
+  const limit = 'limits: {short: {of: skill, max: 3, unit: lines, level: warning}}';
+  const box = sandbox({
+    'ace.yaml': 'surfaces: [claude-code]\npacks: {team: ./team}\n',
+    'surfaces/claude-code.yaml': `extends: claude-code\n${limit}\n`,
+    'parts/skills/review-own/SKILL.md': skill('review-own'),
+    'team/parts/skills/review/SKILL.md': skill('review'),
+  });
+  const hints = Object.fromEntries(box.json('build').findings.map(({ file, hint }) => [file, hint]));
+  expect(hints).toEqual({
+    [box.path('team/parts/skills/review/SKILL.md')]: expect.stringContaining("a pack's part. Put skills/review in"),
+    [box.path('parts/skills/review-own/SKILL.md')]: expect.not.stringContaining('pack'),
   });
 });
