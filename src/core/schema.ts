@@ -7,7 +7,10 @@ import { splitList } from './text.js';
 
 /** Editors show the description through the JSON Schemas. */
 export function optional<Schema extends z.ZodMiniType>(schema: Schema, description: string): z.ZodMiniOptional<Schema> {
-  return z.optional(schema).check(z.describe(description));
+  const described = z.optional(schema);
+  // `z.describe` is a check, which would run for every key of every part.
+  z.globalRegistry.add(described, { description });
+  return described;
 }
 
 const scalar = z.union([z.string(), z.number()], 'text; put it in quotes');

@@ -22,7 +22,8 @@ const CARRIES_VALUES = /^(env|environment|(http_)?headers|-e|-H|--env|--headers?
 
 /** Where text holds something shaped like a well-known access token, or -1. */
 export function tokenOffset(text: string): number {
-  return [...text.matchAll(KNOWN_TOKEN)].find(([token]) => !/xxxx|your|example/i.test(token))?.index ?? -1;
+  const token = text.match(KNOWN_TOKEN)?.find((found) => !/xxxx|your|example/i.test(found));
+  return token ? text.indexOf(token) : -1;
 }
 
 /** What is left of a value without its variables. Nothing is left of a placeholder. */
